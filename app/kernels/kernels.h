@@ -1,0 +1,39 @@
+/* Kernel benchmarks, shared by the firmware and the Google Benchmark program. */
+#ifndef BENCH_KERNELS_H
+#define BENCH_KERNELS_H
+
+#include <stdbool.h>
+
+#include <pqkem/pqkem.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BENCH_KERNEL_SCRATCH_BYTES 16384
+
+struct pqkem_call;
+
+/* `call` has begun on a whole work area of the set under test; `run` gives back what it takes.
+ * `scratch` is aligned to 64 and starts as zeros. */
+struct bench_kernel {
+    const char *name; /* the record's `operation`; NULL ends a list */
+    /* Optional. Fills the scratch memory, or returns false if this set or backend has no such
+     * kernel. Not timed. */
+    bool (*prepare)(struct pqkem_call *call, void *scratch);
+    /* Timed, and repeated on whatever it left in the scratch memory. */
+    void (*run)(struct pqkem_call *call, void *scratch);
+};
+
+/* One list for each family, in <family>.c. Techniques that lost to the library's own are in
+ * <family>_*.c beside it. A build has PQKEM_WITH_<FAMILY> defined for the families that it holds. */
+extern const struct bench_kernel bench_kernels_mlwe[];
+extern const struct bench_kernel bench_kernels_lwr[];
+extern const struct bench_kernel bench_kernels_ctru[];
+extern const struct bench_kernel bench_kernels_ntruprime[];
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,26 @@
+/* Which backends a build holds. It follows from the compiler's target, unless PQKEM_PORTABLE_ONLY
+ * is defined. Assembly includes this file too. */
+#ifndef PQKEM_CONFIG_H
+#define PQKEM_CONFIG_H
+
+#if defined(PQKEM_PORTABLE_ONLY)
+#elif defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
+#define PQKEM_HAS_X86 1
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON) && defined(__linux__)
+#define PQKEM_HAS_NEON 1
+#elif defined(__ARMEL__) && defined(__ARM_FEATURE_DSP) && defined(__ARM_FEATURE_UNALIGNED) && \
+    (defined(__ARM_ARCH_7EM__) || defined(__ARM_ARCH_8M_MAIN__))
+#define PQKEM_HAS_M4 1
+#endif
+
+/* Picks the size that applies to this build. Vector builds trade memory for speed. */
+#if defined(PQKEM_HAS_X86) || defined(PQKEM_HAS_NEON)
+#define PQKEM_HAS_VECTOR 1
+#define PQKEM_PER_BUILD(portable, m4, vector) (vector)
+#elif defined(PQKEM_HAS_M4)
+#define PQKEM_PER_BUILD(portable, m4, vector) (m4)
+#else
+#define PQKEM_PER_BUILD(portable, m4, vector) (portable)
+#endif
+
+#endif

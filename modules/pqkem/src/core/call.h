@@ -1,0 +1,80 @@
+/* What the core gives a family for the length of one public call, and what a family implements. */
+#ifndef PQKEM_CORE_CALL_H
+#define PQKEM_CORE_CALL_H
+
+#include <stdbool.h>
+
+#include <pqkem/pqkem.h>
+
+#include "seam/backend.h"
+
+/* The stack that a call may use below the core, in an optimised build. The core wipes this much
+ * afterwards, so anything larger than a few words belongs in the work area. */
+#define PQKEM_STACK_BYTES PQKEM_PER_BUILD(1024, 512, 4096)
+
+struct pqkem_call {
+    const struct pqkem_ctx *ctx;
+    const void *params; /* the family's own description of the set */
+    uint8_t *next;      /* the first free byte of the work area */
+    uint8_t *peak;      /* the highest that `next` has been */
+    uint8_t *end;
+    unsigned slot;
+    struct pqkem_scheduler *scheduler; /* see hash/jobs.h */
+};
+
+/* The core has checked every pointer and length, and zeroes the outputs if a function fails.
+ * `prepared` is aligned storage. Encapsulation and decapsulation get either the key's bytes or the
+ * prepared key, and NULL for the other. */
+struct pqkem_family {
+    const char *name;
+    /* Fills `pk`, and either `sk` or `prepared`. */
+    enum pqkem_status (*keygen)(struct pqkem_call *call, uint8_t *pk, uint8_t *sk, void *prepared);
+    enum pqkem_status (*encaps)(struct pqkem_call *call, uint8_t *ct, uint8_t *ss,
+                                const uint8_t *pk, const void *prepared);
+    void (*decaps)(struct pqkem_call *call, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                   const void *prepared);
+    /* NULL where the length is the only check. The core runs them before it prepares a key; encaps
+     * checks its own, since it decodes the key anyway. */
+    bool (*public_key_is_valid)(struct pqkem_call *call, const uint8_t *pk);
+    bool (*secret_key_is_valid)(struct pqkem_call *call, const uint8_t *sk);
+    /* Wrap these two in PQKEM_IF_PREPARED. */
+    void (*prepare_public)(struct pqkem_call *call, void *prepared, const uint8_t *pk);
+    void (*prepare_secret)(struct pqkem_call *call, void *prepared, const uint8_t *sk);
+};
+
+/* A pointer, or NULL in a build without prepared keys, so that their code is dropped. */
+#ifdef PQKEM_NO_PREPARED
+#define PQKEM_IF_PREPARED(pointer) (0 ? (pointer) : NULL)
+#else
+#define PQKEM_IF_PREPARED(pointer) (pointer)
+#endif
+
+/* This call's implementation of a group, from an array that PQKEM_GROUP_<GROUP> initialised. */
+#define PQKEM_PICK(call, group) ((group)[PQKEM_SLOTS > 1 ? (call)->slot : 0])
+
+/* Whether the backend hashes several streams at once and has the memory to hold their results.
+ * Constant false on microcontrollers. */
+static inline bool pqkem_is_wide(const struct pqkem_call *call)
+{
+    return PQKEM_SLOTS > 1 && call->slot > 0;
+}
+
+/* Takes aligned, uninitialised memory from the work area. The set's declared size covers it. */
+void *pqkem_take(struct pqkem_call *call, size_t bytes);
+
+/* Gives back `memory`, which pqkem_take returned, and all that was taken after it. */
+static inline void pqkem_release(struct pqkem_call *call, void *memory)
+{
+    call->next = memory;
+}
+
+/* One draw from the caller's random source. */
+PQKEM_MUST_CHECK enum pqkem_status pqkem_draw(struct pqkem_call *call, uint8_t *out, size_t len);
+
+/* Starts a call on a context's work area. Also for kernel tests and benchmarks. */
+void pqkem_call_begin(struct pqkem_call *call, const struct pqkem_ctx *ctx);
+
+/* Wipes what the call used: the work area, the stack below the caller and vector registers. */
+void pqkem_call_end(struct pqkem_call *call);
+
+#endif

@@ -1,0 +1,45 @@
+/* Working on secrets without branches.
+ *
+ * A compiler that can tell that a value is only ever 0 or 1 may turn arithmetic on it back into a
+ * branch or a table look-up. Every mask therefore passes through pqkem_opaque. */
+#ifndef PQKEM_CORE_SECRET_H
+#define PQKEM_CORE_SECRET_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Returns its argument, about which the optimiser then knows nothing. */
+static inline uint32_t pqkem_opaque(uint32_t value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
+/* All ones if `value` is not zero, else zero. */
+static inline uint32_t pqkem_mask_nonzero(uint32_t value)
+{
+    return pqkem_opaque(0U - (pqkem_opaque(value | (0U - value)) >> 31));
+}
+
+/* Replaces `out` with `in` if `condition` is not zero. */
+void pqkem_copy_if(uint8_t *out, const uint8_t *in, size_t len, uint32_t condition);
+
+/* The only reasons for which a value that came from a secret may steer a branch or an address. */
+enum pqkem_public_reason {
+    PQKEM_PUBLIC_KEY_PART,    /* it is part of the public key, or a hash of that */
+    PQKEM_PUBLIC_KEYGEN_RETRY /* it says that keygen threw a candidate away, and no more */
+};
+
+/* Declares bytes public. It does nothing, except in the builds that track secrets. */
+#ifdef PQKEM_TRACK_SECRETS
+void pqkem_declassify(const void *memory, size_t len, enum pqkem_public_reason reason);
+#else
+static inline void pqkem_declassify(const void *memory, size_t len, enum pqkem_public_reason reason)
+{
+    (void)memory;
+    (void)len;
+    (void)reason;
+}
+#endif
+
+#endif

@@ -1,0 +1,46 @@
+/* Scheduled hashing. Scheme code submits independent sponge jobs as early as their inputs exist,
+ * and waits for each where it needs the result. A wide backend keeps its lanes full with submitted
+ * jobs while it works on the awaited one. Any other runs each job when it is awaited. */
+#ifndef PQKEM_HASH_JOBS_H
+#define PQKEM_HASH_JOBS_H
+
+#include "hash/sponge.h"
+
+#define PQKEM_JOB_PARTS 3
+
+struct pqkem_span {
+    const uint8_t *bytes;
+    size_t len;
+};
+
+/* Fill it with a designated initialiser. The job and its input must stay in place until it has
+ * been awaited. `out` may overlap the input. */
+struct pqkem_job {
+    enum pqkem_sponge_kind kind;
+    struct pqkem_span in[PQKEM_JOB_PARTS]; /* hashed one after another; unused parts are empty */
+    uint8_t *out;
+    size_t out_len;
+    /* If set, `out` and `out_len` are the sink's to use: it gets each whole block of output until
+     * it returns true. The block is aligned, and 32 bytes past its end are readable. */
+    bool (*sink)(struct pqkem_job *job, const uint8_t *block);
+    /* The rest is the scheduler's, and starts as zero. */
+    struct pqkem_job *next;
+    uint8_t stage;
+};
+
+/* Takes the scheduler's memory, if the backend has one. Call it once, before the first submit and
+ * before anything that will be released. */
+void pqkem_jobs_open(struct pqkem_call *call);
+
+/* Jobs start in the order submitted, so submit long ones first. */
+void pqkem_job_submit(struct pqkem_call *call, struct pqkem_job *job);
+
+/* Returns once the job is done. It need not have been submitted, and may be awaited again. Without
+ * a scheduler this borrows a sponge from the work area, and a block too if the job has a sink. */
+void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job);
+
+/* Hashes a || b now, as a job that is awaited at once. */
+void pqkem_hash(struct pqkem_call *call, enum pqkem_sponge_kind kind, uint8_t *out, size_t out_len,
+                const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len);
+
+#endif

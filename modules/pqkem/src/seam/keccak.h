@@ -1,0 +1,19 @@
+/* Group keccak: one Keccak-f[1600] state. The layout within a lane is the backend's own (32-bit
+ * code interleaves its bits), but lane i is state[i] and the zero state is all zero bytes. */
+#ifndef PQKEM_SEAM_KECCAK_H
+#define PQKEM_SEAM_KECCAK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define PQKEM_KECCAK_LANES 25
+
+struct pqkem_keccak {
+    void (*permute)(uint64_t state[PQKEM_KECCAK_LANES], unsigned cpu);
+    /* XORs 8 * count bytes, of any alignment, into consecutive lanes. count is at least 1. */
+    void (*absorb)(uint64_t *lanes, const uint8_t *in, size_t count);
+    /* Reads consecutive lanes as 8 * count bytes, of any alignment. count is at least 1. */
+    void (*extract)(uint8_t *out, const uint64_t *lanes, size_t count);
+};
+
+#endif
