@@ -1,0 +1,1 @@
+"""Builds, checks, measures and reports the pqkem library."""

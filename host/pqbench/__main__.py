@@ -1,0 +1,5 @@
+"""Entry point for `python -m pqbench`."""
+
+from pqbench.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""One module per command. Its docstring is the summary and its `command` is the Typer function."""

@@ -1,0 +1,85 @@
+"""The result format, which docs/results.md describes."""
+
+import statistics
+from collections.abc import Sequence
+from datetime import datetime, timezone
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+FORMAT = 1
+OURS = "pqkem"
+KEM_OPERATIONS = ("keygen", "encaps", "decaps")
+PREPARED_OPERATIONS = ("prepare-public", "prepare-secret", "encaps-prepared", "decaps-prepared")
+HANDSHAKES = ("handshake-psk", "handshake-cert")
+
+Unit = Literal["cycles", "instructions", "ns"]
+Basis = Literal["measured", "modelled", "emulated", "published"]
+Name = Annotated[str, Field(min_length=1, max_length=1000)]
+Text = Annotated[str, Field(max_length=10_000)]
+Count = Annotated[int, Field(ge=0, le=10**18, strict=True)]
+Amount = Count | Annotated[float, Field(ge=0, le=1e18, strict=True)]
+
+
+class _Model(BaseModel):
+    """Fields that this version does not know are kept."""
+
+    model_config = ConfigDict(extra="allow", allow_inf_nan=False)
+
+
+class Platform(_Model):
+    """Where and when figures were taken."""
+
+    cpu: Text
+    compiler: Text = ""
+    flags: Text = ""
+    commit: Text = ""
+    date: datetime
+    board: Text | None = None
+    clock_hz: Count | None = None
+    wait_states: Count | None = None
+    governor: Text | None = None
+
+    @field_validator("date")
+    @classmethod
+    def _assume_utc(cls, date: datetime) -> datetime:
+        return date if date.tzinfo else date.replace(tzinfo=timezone.utc)
+
+
+class Record(_Model):
+    """The cost of one operation."""
+
+    implementation: Name = OURS
+    scheme: Name
+    operation: Name
+    core: Name | None = None
+    unit: Unit
+    basis: Basis
+    median: Amount
+    samples: list[Amount] = []
+    ram_bytes: Count | None = None
+    stack_bytes: Count | None = None
+    heap_bytes: Count | None = None
+    flash_bytes: Count | None = None
+    wire_bytes: Count | None = None
+    hashing_share: Annotated[float, Field(ge=0, le=1)] | None = None
+    profile: dict[Name, Amount] | None = None  # by function, in `profile_unit` or else `unit`
+    profile_unit: Unit | None = None
+    note: Text | None = None
+    source: Text | None = None  # of a published figure
+    platform: Platform | None = None  # where it differs from the file's
+
+    @classmethod
+    def of(cls, samples: Sequence[float], **fields: Any) -> "Record":
+        """A record whose median is that of `samples`."""
+        return cls(median=statistics.median(samples), samples=list(samples), **fields)
+
+
+class Result(_Model):
+    """The records of one target and backend: a result file, or a part of one."""
+
+    format: Literal[1] = 1
+    target: Name
+    backend: Name
+    platform: Platform
+    records: list[Record]
