@@ -1,0 +1,41 @@
+#include "hash/aes.h"
+
+#include "generated/groups.h"
+#include "seam/aes.h"
+
+struct pqkem_aes {
+    const struct pqkem_aes_kernels *kernels;
+    _Alignas(PQKEM_ALIGN) uint32_t schedule[];
+};
+
+static struct pqkem_aes *expand(struct pqkem_call *call, const uint8_t key[32],
+                                const struct pqkem_aes_kernels *kernels, size_t schedule_bytes)
+{
+    while (PQKEM_SLOTS > 1 && (kernels->needs & ~call->ctx->cpu) != 0) {
+        kernels = kernels->fallback;
+    }
+    struct pqkem_aes *aes = pqkem_take(call, sizeof *aes + schedule_bytes);
+    aes->kernels = kernels;
+    kernels->expand(aes->schedule, key);
+    return aes;
+}
+
+struct pqkem_aes *pqkem_aes_secret_key(struct pqkem_call *call, const uint8_t key[32])
+{
+    static const struct pqkem_aes_kernels *const group[] = PQKEM_GROUP_AES_SECRET;
+    return expand(call, key, PQKEM_PICK(call, group), PQKEM_AES_SECRET_SCHEDULE_BYTES);
+}
+
+struct pqkem_aes *pqkem_aes_public_key(struct pqkem_call *call, const uint8_t key[32])
+{
+    static const struct pqkem_aes_kernels *const group[] = PQKEM_GROUP_AES_PUBLIC;
+    return expand(call, key, PQKEM_PICK(call, group), PQKEM_AES_PUBLIC_SCHEDULE_BYTES);
+}
+
+void pqkem_aes_stream(struct pqkem_aes *aes, uint8_t *out, size_t blocks, uint16_t nonce,
+                      uint32_t counter)
+{
+    if (blocks > 0) {
+        aes->kernels->stream(aes->schedule, out, blocks, nonce, counter);
+    }
+}

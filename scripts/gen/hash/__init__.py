@@ -1,0 +1,1 @@
+"""Generators of the hashing constants and assembly."""

@@ -1,0 +1,39 @@
+"""The constants of AES and SHA-2, from their definitions."""
+
+from .aes_circuit import sbox
+from .text import SOURCE, banner, hex_rows
+
+_PRIMES = [n for n in range(2, 410) if all(n % d for d in range(2, n))]
+
+
+def _root_fraction(prime: int, degree: int) -> int:
+    """The first 64 bits of the fractional part of a root."""
+    root = 0
+    for bit in reversed(range(68)):
+        if (root | 1 << bit) ** degree <= prime << 64 * degree:
+            root |= 1 << bit
+    return root % 2**64
+
+
+def _aes_entry(byte: int) -> int:
+    once = sbox(byte)
+    twice = once << 1 ^ (0x11B if once & 0x80 else 0)
+    return twice | once << 8 | once << 16 | (twice ^ once) << 24
+
+
+def _array(name: str, bits: int, values: list[int]) -> str:
+    declaration = f"_Alignas(16) const uint{bits}_t pqkem_{name}[{len(values)}]"
+    return f"\n{declaration} = {{\n{hex_rows(values, bits)}}};\n"
+
+
+def files() -> dict[str, str]:
+    cube_roots = [_root_fraction(prime, 3) for prime in _PRIMES]
+    text = (
+        f"{banner(__name__)}"
+        '#include "arch/portable/hash/aes_parts.h"\n#include "seam/sha2.h"\n'
+        + _array("aes_table", 32, [_aes_entry(byte) for byte in range(256)])
+        + _array("sha256_constants", 32, [root >> 32 for root in cube_roots[:64]])
+        + _array("sha512_constants", 64, cube_roots)
+        + _array("sha2_initial", 64, [_root_fraction(prime, 2) for prime in _PRIMES[:8]])
+    )
+    return {f"{SOURCE}/arch/portable/hash/constants.c": text}
