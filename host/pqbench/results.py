@@ -28,7 +28,7 @@ class _Model(BaseModel):
 
 
 class Platform(_Model):
-    """Where and when figures were taken."""
+    """Where and when figures were taken. All but `commit` and `date` tell platforms apart."""
 
     cpu: Text
     compiler: Text = ""
@@ -57,6 +57,7 @@ class Record(_Model):
     basis: Basis
     median: Amount
     samples: list[Amount] = []
+    nanoseconds: Amount | None = None  # beside a count of cycles, where the clock is not fixed
     ram_bytes: Count | None = None
     stack_bytes: Count | None = None
     heap_bytes: Count | None = None

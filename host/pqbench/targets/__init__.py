@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
 
@@ -35,6 +36,10 @@ class Request:
     host: str | None = None
     serial: str | None = None
     remote_dir: str | None = None
+
+    def wants(self, operation: str) -> bool:
+        """Whether to measure this operation. `run` drops the records of any others."""
+        return any(fnmatchcase(operation, glob) for glob in self.operations or ("*",))
 
 
 @dataclass(frozen=True)

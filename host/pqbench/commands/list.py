@@ -1,0 +1,29 @@
+"""Show the parameter sets, TLS groups, targets and backends."""
+
+from pqbench import sets, tables, targets
+from pqbench.tables import Table, number
+
+
+def command() -> None:
+    """Show the parameter sets, TLS groups, targets and backends."""
+    schemes = Table(
+        "Parameter sets (--scheme)",
+        ["Set", "Family", "Status", "Level", "Public key", "Secret key", "Ciphertext", "Secret"],
+        caption="Sizes are in bytes. Level is the NIST category that the designers claim.",
+    )
+    for row in sets.all_sets().values():
+        figures = (
+            row.level,
+            row.public_key_bytes,
+            row.secret_key_bytes,
+            row.ciphertext_bytes,
+            row.shared_secret_bytes,
+        )
+        schemes.add(row.name, row.family, row.status, *map(number, figures))
+    tables.show(schemes)
+    print(f"TLS groups (--scheme): {', '.join(sets.TLS_GROUPS)}\n")
+    places = Table("Targets (--target)", ["Target", "Backends", "What runs"])
+    for name in targets.names():
+        target = targets.load(name)
+        places.add(name, " ".join(target.backends), target.summary)
+    tables.show(places)
