@@ -27,7 +27,8 @@ struct pqkem_call {
  * prepared key, and NULL for the other. */
 struct pqkem_family {
     const char *name;
-    /* Fills `pk`, and either `sk` or `prepared`. */
+    /* Fills `pk`, and either `sk` or `prepared`. A set with seed keys may be asked for `pk` alone
+     * or `sk` alone. */
     enum pqkem_status (*keygen)(struct pqkem_call *call, uint8_t *pk, uint8_t *sk, void *prepared);
     enum pqkem_status (*encaps)(struct pqkem_call *call, uint8_t *ct, uint8_t *ss,
                                 const uint8_t *pk, const void *prepared);
@@ -42,12 +43,14 @@ struct pqkem_family {
     void (*prepare_secret)(struct pqkem_call *call, void *prepared, const uint8_t *sk);
 };
 
-/* A pointer, or NULL in a build without prepared keys, so that their code is dropped. */
 #ifdef PQKEM_NO_PREPARED
-#define PQKEM_IF_PREPARED(pointer) (0 ? (pointer) : NULL)
+#define PQKEM_HAS_PREPARED false
 #else
-#define PQKEM_IF_PREPARED(pointer) (pointer)
+#define PQKEM_HAS_PREPARED true
 #endif
+
+/* A pointer, or NULL in a build without prepared keys, so that their code is dropped. */
+#define PQKEM_IF_PREPARED(pointer) (PQKEM_HAS_PREPARED ? (pointer) : NULL)
 
 /* This call's implementation of a group, from an array that PQKEM_GROUP_<GROUP> initialised. */
 #define PQKEM_PICK(call, group) ((group)[PQKEM_SLOTS > 1 ? (call)->slot : 0])
@@ -58,6 +61,15 @@ static inline bool pqkem_is_wide(const struct pqkem_call *call)
 {
     return PQKEM_SLOTS > 1 && call->slot > 0;
 }
+
+/* The first aligned address at or after `memory`. Declared sizes allow for the gap. */
+static inline void *pqkem_align(void *memory)
+{
+    return (uint8_t *)memory + (-(uintptr_t)memory & (PQKEM_ALIGN - 1));
+}
+
+/* The slot of a backend, or PQKEM_SLOTS if this build lacks it. */
+unsigned pqkem_slot_of(enum pqkem_backend backend);
 
 /* Takes aligned, uninitialised memory from the work area. The set's declared size covers it. */
 void *pqkem_take(struct pqkem_call *call, size_t bytes);

@@ -18,6 +18,9 @@ struct pqkem_span {
 struct pqkem_job {
     enum pqkem_sponge_kind kind;
     struct pqkem_span in[PQKEM_JOB_PARTS]; /* hashed one after another; unused parts are empty */
+    /* How many bytes at the end of the input are not written yet. Lower it as they are, so that a
+     * long input can be absorbed beside other jobs. It must be zero when the job is awaited. */
+    size_t withheld;
     uint8_t *out;
     size_t out_len;
     /* If set, `out` and `out_len` are the sink's to use: it gets each whole block of output until

@@ -40,4 +40,14 @@ static inline unsigned pqkem_cpu_features(void)
 }
 #endif
 
+/* Zeroes the caller-saved vector or FPU registers that a slot's code may have left secrets in. */
+#if defined(PQKEM_HAS_VECTOR) || defined(PQKEM_HAS_M4)
+void pqkem_clear_registers(unsigned slot);
+#else
+static inline void pqkem_clear_registers(unsigned slot)
+{
+    (void)slot;
+}
+#endif
+
 #endif

@@ -1,0 +1,45 @@
+#include "hash/jobs.h"
+
+enum { DONE = 1 };
+
+void pqkem_jobs_open(struct pqkem_call *call)
+{
+    (void)call;
+}
+
+void pqkem_job_submit(struct pqkem_call *call, struct pqkem_job *job)
+{
+    (void)call;
+    (void)job;
+}
+
+void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job)
+{
+    if (job->stage == DONE) {
+        return;
+    }
+    struct pqkem_sponge *sponge = pqkem_take(call, sizeof *sponge);
+    pqkem_sponge_start(call, sponge, job->kind);
+    for (unsigned i = 0; i < PQKEM_JOB_PARTS; i++) {
+        pqkem_sponge_absorb(sponge, job->in[i].bytes, job->in[i].len);
+    }
+    pqkem_sponge_finish(sponge);
+    if (job->sink == NULL) {
+        pqkem_sponge_squeeze(sponge, job->out, job->out_len);
+    } else {
+        uint8_t *block = pqkem_take(call, PQKEM_MAX_RATE + 32);
+        do {
+            pqkem_sponge_squeeze(sponge, block, PQKEM_SPONGE_RATE(job->kind));
+        } while (!job->sink(job, block));
+    }
+    pqkem_release(call, sponge);
+    job->stage = DONE;
+}
+
+void pqkem_hash(struct pqkem_call *call, enum pqkem_sponge_kind kind, uint8_t *out, size_t out_len,
+                const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len)
+{
+    struct pqkem_job job = {
+        .kind = kind, .in = {{a, a_len}, {b, b_len}}, .out = out, .out_len = out_len};
+    pqkem_job_wait(call, &job);
+}

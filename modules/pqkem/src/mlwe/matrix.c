@@ -1,0 +1,106 @@
+#include <string.h>
+
+#include "mlwe/sources.h"
+
+static void keep(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes, size_t groups)
+{
+    struct pqkem_job *job = &sampler->job;
+    const size_t kept = sampler->ring->uniform((int16_t *)job->out, job->out_len, bytes, groups);
+    job->out += kept * sizeof(int16_t);
+    job->out_len -= kept;
+}
+
+bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes, size_t len)
+{
+    const size_t bits = sampler->bits; /* also the bytes of a group */
+    if (sampler->carried != 0) {
+        const size_t missing = bits - sampler->carried;
+        memcpy(sampler->carry + sampler->carried, bytes, missing);
+        keep(sampler, sampler->carry, 1);
+        bytes += missing;
+        len -= missing;
+    }
+    const size_t groups = len * sampler->reciprocal >> 16;
+    keep(sampler, bytes, groups);
+    sampler->carried = (uint8_t)(len - groups * bits);
+    if (sampler->carried != 0) {
+        memcpy(sampler->carry, bytes + groups * bits, sampler->carried);
+    }
+    return sampler->job.out_len == 0;
+}
+
+static bool sink(struct pqkem_job *job, const uint8_t *block)
+{
+    return pqkem_mlwe_sample((struct pqkem_mlwe_sampler *)job, block,
+                             PQKEM_SPONGE_RATE(PQKEM_SHAKE128));
+}
+
+static void describe(struct pqkem_call *call, const struct pqkem_mlwe_matrix *matrix,
+                     struct pqkem_mlwe_sampler *sampler, unsigned row, unsigned column,
+                     int16_t *entry)
+{
+    const struct pqkem_mlwe_params *p = call->params;
+    sampler->job = (struct pqkem_job){
+        .kind = PQKEM_SHAKE128,
+        .in = {{matrix->seed, p->seed_bytes}, {sampler->index, 2}},
+        .out = (uint8_t *)entry,
+        .out_len = pqkem_mlwe_span(p->parts),
+        .sink = sink,
+    };
+    sampler->ring = PQKEM_PICK(call, p->ring);
+    sampler->index[matrix->transposed] = (uint8_t)column;
+    sampler->index[!matrix->transposed] = (uint8_t)row;
+    sampler->bits = p->d_s;
+    sampler->reciprocal = p->d_s_reciprocal;
+    sampler->carried = 0;
+}
+
+void pqkem_mlwe_matrix_open(struct pqkem_call *call, struct pqkem_mlwe_matrix *matrix,
+                            const uint8_t *seed, bool transposed)
+{
+    const struct pqkem_mlwe_params *p = call->params;
+    matrix->seed = seed;
+    matrix->transposed = transposed;
+    matrix->aes = p->hashes->stream != NULL ? p->hashes->public_key(call, seed) : NULL;
+    if (!pqkem_mlwe_is_scheduled(call)) {
+        return;
+    }
+    struct pqkem_mlwe_sampler *sampler = pqkem_take(call, sizeof *sampler * p->rank * p->rank);
+    int16_t *entry = pqkem_take(call, sizeof *entry * pqkem_mlwe_span(p->terms) * p->rank);
+    matrix->samplers = sampler;
+    matrix->entries = entry;
+    for (unsigned row = 0; row < p->rank; row++) {
+        for (unsigned column = 0; column < p->rank; column++) {
+            describe(call, matrix, sampler, row, column, entry);
+            pqkem_job_submit(call, &sampler->job);
+            sampler++;
+            entry += pqkem_mlwe_span(p->parts);
+        }
+    }
+}
+
+const int16_t *pqkem_mlwe_matrix_row(struct pqkem_call *call, struct pqkem_mlwe_matrix *matrix,
+                                     unsigned row, int16_t *spare)
+{
+    const struct pqkem_mlwe_params *p = call->params;
+    int16_t *entries = spare;
+    if (pqkem_mlwe_is_scheduled(call)) {
+        entries = matrix->entries + row * pqkem_mlwe_span(p->terms);
+        for (unsigned column = 0; column < p->rank; column++) {
+            pqkem_job_wait(call, &matrix->samplers[row * p->rank + column].job);
+        }
+    } else {
+        struct pqkem_mlwe_sampler *sampler = pqkem_take(call, sizeof *sampler);
+        for (unsigned column = 0; column < p->rank; column++) {
+            describe(call, matrix, sampler, row, column,
+                     spare + column * pqkem_mlwe_span(p->parts));
+            pqkem_mlwe_run_stream(call, matrix->aes, &sampler->job);
+        }
+        pqkem_release(call, sampler);
+    }
+    const struct pqkem_mlwe_ring *ring = PQKEM_PICK(call, p->ring);
+    for (unsigned i = 0; ring->arrange != NULL && i < p->terms; i++) {
+        ring->arrange(entries + pqkem_mlwe_span(i));
+    }
+    return entries;
+}

@@ -1,0 +1,61 @@
+#include "mlwe/sources.h"
+
+struct pqkem_mlwe_noise_job {
+    struct pqkem_job job;
+    uint8_t nonce;
+};
+
+/* Takes the memory for the job's output. */
+static void describe(struct pqkem_call *call, const struct pqkem_mlwe_noise *noise,
+                     struct pqkem_mlwe_noise_job *entry, unsigned index)
+{
+    const struct pqkem_mlwe_params *p = call->params;
+    const unsigned eta = index < p->rank ? p->eta_s : noise->for_key ? p->eta_k : p->eta_e;
+    const size_t len = pqkem_mlwe_packed(p->parts, 2 * eta);
+    uint8_t *out = pqkem_take(call, len);
+    entry->job = (struct pqkem_job){
+        .kind = PQKEM_SHAKE256,
+        .in = {{noise->seed, p->seed_bytes}, {&entry->nonce, 1}},
+        .out = out,
+        .out_len = len,
+    };
+    entry->nonce = (uint8_t)index;
+}
+
+void pqkem_mlwe_noise_open(struct pqkem_call *call, struct pqkem_mlwe_noise *noise,
+                           const uint8_t *seed, bool for_key)
+{
+    const struct pqkem_mlwe_params *p = call->params;
+    noise->seed = seed;
+    noise->for_key = for_key;
+    noise->aes = p->hashes->stream != NULL ? p->hashes->secret_key(call, seed) : NULL;
+    if (pqkem_mlwe_is_scheduled(call)) {
+        const unsigned count = 2U * p->rank + !for_key;
+        noise->jobs = pqkem_take(call, count * sizeof *noise->jobs);
+        for (unsigned i = 0; i < count; i++) {
+            describe(call, noise, &noise->jobs[i], i);
+            pqkem_job_submit(call, &noise->jobs[i].job);
+        }
+    }
+}
+
+void pqkem_mlwe_noise_get(struct pqkem_call *call, struct pqkem_mlwe_noise *noise, unsigned index,
+                          int16_t *out)
+{
+    const struct pqkem_mlwe_params *p = call->params;
+    const struct pqkem_binomial *const *binomial = index < p->rank  ? p->noise_s
+                                                   : noise->for_key ? p->noise_k
+                                                                    : p->noise_e;
+    const bool scheduled = pqkem_mlwe_is_scheduled(call);
+    struct pqkem_mlwe_noise_job *entry =
+        scheduled ? &noise->jobs[index] : pqkem_take(call, sizeof *entry);
+    if (!scheduled) {
+        describe(call, noise, entry, index);
+    }
+    const uint8_t *bytes = entry->job.out;
+    pqkem_mlwe_run_stream(call, noise->aes, &entry->job);
+    PQKEM_PICK(call, binomial)->sample(out, bytes, pqkem_mlwe_span(p->parts));
+    if (!scheduled) {
+        pqkem_release(call, entry);
+    }
+}

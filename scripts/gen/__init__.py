@@ -1,0 +1,1 @@
+"""Generators of tables, descriptors and assembly. A module with `files()` is one of them."""

@@ -1,0 +1,20 @@
+"""The recorded digests as a C table, for programs that check their own answers."""
+
+import json
+
+from gen.common import MODULE, ROOT, SRC, c_header
+
+
+def files() -> dict[str, str]:
+    recorded = json.loads((ROOT / MODULE / "tests/digests.json").read_text("utf-8"))
+    rows = "".join(
+        f'    {{"{name}", 0x{digests["transcript"]}U}},\n'
+        for name, digests in recorded.items()
+        if digests["transcript"]
+    )
+    body = (
+        "#include <stdint.h>\n\n"
+        "static const struct {\n    const char *name;\n    uint64_t digest;\n"
+        f"}} digests[] = {{\n{rows}}};"
+    )
+    return {f"{SRC}/generated/digests.h": c_header(__name__, "PQKEM_GENERATED_DIGESTS_H", body)}

@@ -1,0 +1,37 @@
+"""Finds the groups that each backend defines, and says which fills each slot (seam/backend.h)."""
+
+import re
+from collections import defaultdict
+
+from gen.common import ROOT, SRC, c_header
+from gen.layout import group
+
+DEFINITION = re.compile(
+    r"^const struct (\w+) pqkem_(\w+)_(portable|m4|avx2|avx512|neon|vector) =", re.MULTILINE
+)
+# In the order of PQKEM_SLOT_LIST's arguments.
+PREFERENCE = [
+    ["portable"],
+    ["m4", "portable"],
+    ["avx2", "vector", "portable"],
+    ["avx512", "avx2", "vector", "portable"],
+    ["neon", "vector", "portable"],
+]
+
+
+def files() -> dict[str, str]:
+    found: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for path in sorted((ROOT / SRC / "arch").rglob("*.c")):
+        for struct, name, backend in DEFINITION.findall(path.read_text("utf-8")):
+            found[name][backend] = struct
+    lines = ["#include <stddef.h>", "", '#include "seam/backend.h"']
+    for name, backends in sorted(found.items()):
+        lines.append("")
+        lines += [f"extern const struct {s} pqkem_{name}_{b};" for b, s in backends.items()]
+        slots = [
+            next((f"&pqkem_{name}_{b}" for b in order if b in backends), "NULL")
+            for order in PREFERENCE
+        ]
+        lines.append(f"#define {group(name)} {{PQKEM_SLOT_LIST({', '.join(slots)})}}")
+    text = c_header(__name__, "PQKEM_GENERATED_GROUPS_H", "\n".join(lines))
+    return {f"{SRC}/generated/groups.h": text}

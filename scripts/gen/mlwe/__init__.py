@@ -1,0 +1,1 @@
+"""The Module-LWE family."""
