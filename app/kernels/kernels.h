@@ -32,6 +32,9 @@ extern const struct bench_kernel bench_kernels_lwr[];
 extern const struct bench_kernel bench_kernels_ctru[];
 extern const struct bench_kernel bench_kernels_ntruprime[];
 
+/* The kernels of a set in turn, then NULL: `keccak`, followed by its family's list. */
+const struct bench_kernel *bench_kernel_at(const struct pqkem_set *set, size_t index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -9,6 +9,7 @@ from typer import Option
 
 from pqbench import merge, progress, sets, store, summary, tables, targets
 from pqbench.errors import PqbenchError, unknown
+from pqbench.firmware import options
 from pqbench.results import Result
 from pqbench.targets import Request
 
@@ -43,13 +44,14 @@ def command(
     profile: Annotated[bool, Option("--profile", help="Models: print cost by function.")] = False,
     out: Annotated[Path, Option(metavar="DIR", help="For results.")] = Path("results/local"),
     report: Annotated[bool, Option(help="Report on all the results in that folder.")] = True,
-    board: Annotated[str | None, Option(metavar="NAME", help="stm32f4: Zephyr board.")] = None,
-    probe: Annotated[str | None, Option(metavar="SERIAL", help="stm32f4: ST-LINK.")] = None,
-    port: Annotated[str | None, Option(metavar="DEV", help="stm32f4: serial port.")] = None,
-    baud: Annotated[int | None, Option(min=1, help="stm32f4: baud rate.")] = None,
-    clock: Annotated[int | None, Option(metavar="MHZ", help="stm32f4: 24 or 168.")] = None,
-    flash: Annotated[bool, Option(help="--no-flash uses the running firmware.")] = True,
-    workspace: Annotated[Path | None, Option(metavar="DIR", help="A west workspace.")] = None,
+    fpu: options.Fpu = True,
+    board: options.Board = None,
+    probe: options.Probe = None,
+    port: options.Port = None,
+    baud: options.Baud = None,
+    clock: options.Clock = None,
+    flash: options.Flash = True,
+    workspace: options.Workspace = None,
     host: Annotated[str | None, Option(metavar="[USER@]NAME", help="ssh: computer.")] = None,
     serial: Annotated[str | None, Option(metavar="ID", help="android: device.")] = None,
     remote_dir: Annotated[
@@ -73,6 +75,7 @@ def command(
         profile=profile,
         peers=peers,
         cores=tuple(dict.fromkeys(core or ())),
+        fpu=fpu,
         board=board,
         probe=probe,
         port=port,

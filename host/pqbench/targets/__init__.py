@@ -1,13 +1,14 @@
 """One module per target: `m4-model` is m4_model.py, and each defines `TARGET`."""
 
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from importlib import import_module
 from pathlib import Path
 
 from pqbench.errors import unknown
+from pqbench.firmware.session import Session
 from pqbench.results import Result
 
 BACKENDS = ("portable", "m4", "avx2", "avx512", "neon")
@@ -24,6 +25,7 @@ class Request:
     profile: bool = False  # the user will read the profile by function
     peers: bool = False
     cores: tuple[str, ...] = ()
+    fpu: bool = True  # on Cortex-M4
     # A board
     board: str | None = None
     probe: str | None = None
@@ -42,6 +44,10 @@ class Request:
         return any(fnmatchcase(operation, glob) for glob in self.operations or ("*",))
 
 
+# Builds and starts the firmware, and yields a session with each image in turn.
+Connect = Callable[[Request], Generator[Session, None, None]]
+
+
 @dataclass(frozen=True)
 class Target:
     """A place where the library runs."""
@@ -51,6 +57,7 @@ class Target:
     # Builds, checks answers, then yields records as they arrive, in parts of any size. The caller
     # joins the parts of each backend into a file, and keeps them if a later one fails.
     measure: Callable[[Request], Iterator[Result]]
+    connect: Connect | None = None
 
 
 def names() -> list[str]:

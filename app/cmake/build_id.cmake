@@ -1,0 +1,21 @@
+# A script that writes the header OUTPUT: a hash of FILES and FLAGS, the commit, and FLAGS.
+set(hashes "${FLAGS}")
+foreach(file IN LISTS FILES)
+  file(SHA256 "${file}" hash)
+  string(APPEND hashes " ${hash}")
+endforeach()
+string(SHA256 id "${hashes}")
+string(SUBSTRING ${id} 0 16 id)
+
+set(root "${CMAKE_CURRENT_LIST_DIR}/../..")
+if(EXISTS "${root}/.git")
+  execute_process(COMMAND git describe --always --dirty WORKING_DIRECTORY "${root}"
+                  OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+endif()
+if(NOT commit)
+  set(commit unknown)
+endif()
+
+string(REGEX REPLACE "[\"\\]" "" FLAGS "${FLAGS}")
+file(WRITE "${OUTPUT}" "#define BENCH_BUILD_ID \"${id}\"\n#define BENCH_COMMIT \"${commit}\"\n"
+                       "#define BENCH_FLAGS \"${FLAGS}\"\n")

@@ -1,0 +1,28 @@
+include("${CMAKE_CURRENT_LIST_DIR}/../kernels/kernels.cmake")
+
+# bench_add_core(<target> LIBRARY <target> DEFINITIONS <from pqkem_sources>... FLAGS <shown>...)
+# Call it last: the build id covers the library and the sources that the target has by then.
+function(bench_add_core target)
+  cmake_parse_arguments(ARG "" LIBRARY "DEFINITIONS;FLAGS" ${ARGN})
+  get_filename_component(app "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/.." ABSOLUTE)
+  get_filename_component(module "${app}/../modules/pqkem" ABSOLUTE)
+
+  file(GLOB core CONFIGURE_DEPENDS "${app}/core/*.c")
+  target_sources(${target} PRIVATE ${core} "${module}/tests/support/transcript.c")
+  target_include_directories(${target} PRIVATE "${app}/core" "${app}/ports" "${module}/src"
+                             "${module}/tests/support" "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_options(${target} PRIVATE -fno-strict-aliasing)
+  bench_add_kernels(${target} "${ARG_DEFINITIONS}")
+
+  get_target_property(sources ${target} SOURCES)
+  list(JOIN ARG_FLAGS " " flags)
+  string(STRIP "${flags}" flags)
+  set(header "${CMAKE_CURRENT_BINARY_DIR}/build_id.h")
+  add_custom_command(OUTPUT "${header}"
+    COMMAND ${CMAKE_COMMAND} "-DOUTPUT=${header}" "-DFLAGS=${flags}"
+            "-DFILES=${sources};$<TARGET_FILE:${ARG_LIBRARY}>" -P "${app}/cmake/build_id.cmake"
+    DEPENDS ${sources} ${ARG_LIBRARY}
+    WORKING_DIRECTORY "${app}"
+    VERBATIM)
+  target_sources(${target} PRIVATE "${header}")
+endfunction()

@@ -1,0 +1,41 @@
+/* An STM32F407, using SRAM1 alone because SRAM2 is slower. The stack lies at the bottom, so that
+ * an overflow faults and damages nothing. */
+MEMORY
+{
+    FLASH (rx) : ORIGIN = 0x08000000, LENGTH = 1024K
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 112K
+}
+
+ENTRY(bench_reset)
+
+SECTIONS
+{
+    .text : {
+        KEEP(*(.vectors))
+        *(.text .text.*)
+    } > FLASH
+
+    .rodata : { *(.rodata .rodata.*) } > FLASH
+    .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+
+    .stack (NOLOAD) : {
+        bench_stack_limit = .;
+        . += 12K;
+        bench_stack_top = .;
+        . += 256;
+        bench_fault_stack_top = .;
+    } > RAM
+
+    .data : ALIGN(4) {
+        bench_data_start = .;
+        *(.data .data.*)
+        bench_data_end = .;
+    } > RAM AT > FLASH
+    bench_data_load = LOADADDR(.data);
+
+    .bss (NOLOAD) : {
+        bench_bss_start = .;
+        *(.bss .bss.* COMMON)
+        bench_bss_end = .;
+    } > RAM
+}

@@ -1,0 +1,2 @@
+include(cmake/standalone.cmake)
+target_sources(app PRIVATE ports/posix/main.c)

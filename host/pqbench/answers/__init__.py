@@ -1,0 +1,1 @@
+"""Known-answer files, and checking a firmware against them."""

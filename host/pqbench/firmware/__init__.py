@@ -1,0 +1,1 @@
+"""Builds the benchmark firmware and talks to it. docs/protocol.md describes what is said."""

@@ -1,0 +1,31 @@
+"""The flash that the library adds to an image with one set."""
+
+import shlex
+import tempfile
+from pathlib import Path
+
+from pqbench import process, tools
+
+# Every call that has a figure, and what those need.
+CALLS = (
+    "init",
+    "keygen",
+    "encaps",
+    "import_secret_key",
+    "decaps",
+    "prepare_public_key",
+    "prepare_secret_key",
+    "encaps_prepared",
+)
+
+
+def flash_bytes(archive: Path, flags: str, name: str) -> int:
+    """Link nothing but one set and its calls, with what they use of the C library, and weigh it."""
+    roots = [f"pqkem_{each.replace('-', '_')}" for each in (name, *CALLS)]
+    with tempfile.TemporaryDirectory() as folder:
+        elf = Path(folder) / "set.elf"
+        link = ["-nostartfiles", f"-Wl,--gc-sections,--strip-debug,--entry={roots[1]}"]
+        link += [f"-Wl,--require-defined={root}" for root in roots]
+        process.output([tools.ARM_GCC.name, *shlex.split(flags), *link, archive, "-o", elf])
+        text, data = process.output(["arm-none-eabi-size", elf]).splitlines()[1].split()[:2]
+    return int(text) + int(data)

@@ -1,0 +1,216 @@
+"""An STM32F407 as far as the bare-metal firmware needs one, with a modelled cycle counter."""
+
+import ctypes
+import os
+import socket
+import struct
+import threading
+from collections import Counter, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import unicorn
+from unicorn import arm_const
+
+from pqbench import build, tools
+from pqbench.errors import PqbenchError
+from pqbench.firmware.link import SocketLink
+from pqbench.m4 import timing
+from pqbench.m4.image import Image
+
+FLASH, FLASH_BYTES = 0x0800_0000, 0x10_0000
+SRAM, SRAM_BYTES = 0x2000_0000, 0x2_0000
+PAGE = 0x400
+RCC, RNG = 0x4002_3800, 0x5006_0800
+PLAIN_PAGES = (0x4002_0000, 0x4002_3C00, 0xE000_EC00)  # GPIOA, flash control, system control
+SITE_ACCESS, SITE_DIVIDE, SITE_DIVIDE_SIGNED = 1, 2, 3
+METER = ("bench_meter", "bench_port_counter")  # the firmware leaves these out of its counts too
+
+
+class _Site(ctypes.Structure):
+    _fields_ = (
+        *((name, ctypes.c_uint8) for name in ("kind", "size", "shift", "overlaps")),
+        ("first", ctypes.c_uint16),
+        ("second", ctypes.c_uint16),
+        ("offset", ctypes.c_uint32),
+    )
+
+
+class _Price(ctypes.Structure):
+    _fields_ = (("cycles", ctypes.c_uint32), ("function", ctypes.c_uint32))
+
+
+_PriceBlock = ctypes.CFUNCTYPE(
+    ctypes.c_bool, ctypes.c_uint64, ctypes.c_uint64, ctypes.POINTER(_Price)
+)
+_IntervalEnded = ctypes.CFUNCTYPE(None)
+
+
+class _Settings(ctypes.Structure):
+    _fields_ = (
+        ("sites", ctypes.POINTER(_Site)),
+        ("profile", ctypes.POINTER(ctypes.c_uint64)),
+        ("price_block", _PriceBlock),
+        ("interval_ended", _IntervalEnded),
+        ("uart", ctypes.c_int),
+        ("address", ctypes.c_uint32),
+    )
+
+
+@dataclass(frozen=True)
+class Interval:
+    """What ran between two reads of the cycle counter."""
+
+    profile: Counter[str]  # each function's own cycles
+    hashing: int
+
+    @property
+    def hashing_share(self) -> float:
+        """The part of the cycles that Keccak, AES and SHA-2 took."""
+        return self.hashing / max(self.profile.total(), 1)
+
+
+@cache
+def _hooks() -> ctypes.CDLL:
+    tools.require(tools.CC)
+    options = {"UNICORN": Path(unicorn.__file__).parent}
+    built = build.cmake("m4-hooks", Path(__file__).parent, options)
+    return ctypes.CDLL(str(built.folder / "libhooks.so"))
+
+
+def _register(name: str | None) -> int:
+    return int(getattr(arm_const, f"UC_ARM_REG_{name.upper()}")) if name else 0
+
+
+def _site(instruction: timing.Instruction, overlaps: bool) -> _Site | None:
+    if instruction.divides:
+        dividend, divisor, signed = instruction.divides
+        kind = SITE_DIVIDE_SIGNED if signed else SITE_DIVIDE
+        return _Site(kind, first=_register(dividend), second=_register(divisor))
+    if not (access := instruction.access):
+        return None
+    # Both of these are word-aligned and on a known bus, which saves reading the register.
+    known = {"pc": FLASH + FLASH_BYTES, "sp": SRAM + SRAM_BYTES // 2}.get(access.base, 0)
+    registers = _register(None if known else access.base), _register(access.scaled)
+    return _Site(
+        SITE_ACCESS, access.size, access.shift, overlaps, *registers, known + access.offset
+    )
+
+
+class Machine(SocketLink):
+    """A running image, as the link to its UART. `started` makes one."""
+
+    def __init__(self, elf: Path) -> None:
+        ours, self._theirs = socket.socketpair()
+        super().__init__(ours, "the cycle model")
+        self._image = Image(elf)
+        self.intervals: deque[Interval] = deque()  # as they end; the reader takes them off
+        self._failure = ""
+        self._blocks: dict[int, timing.Block] = {}
+        self._rcc: dict[int, int] = {}
+        self._sites = (_Site * (FLASH_BYTES // 2))()
+        self._profile = (ctypes.c_uint64 * len(self._image.functions))()
+        self._settings = _Settings(
+            self._sites,
+            self._profile,
+            _PriceBlock(self._price_block),
+            _IntervalEnded(self._end_interval),
+            self._theirs.fileno(),
+        )
+        self._cpu: Any = unicorn.Uc(
+            unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB | unicorn.UC_MODE_MCLASS
+        )
+        self._cpu.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
+        self._map_memory()
+        self._thread = threading.Thread(target=self._run, args=(_hooks(),), daemon=True)
+
+    def _map_memory(self) -> None:
+        data = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
+        self._cpu.mem_map(FLASH, FLASH_BYTES, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+        self._cpu.mem_map(SRAM, SRAM_BYTES, data)
+        for page in PLAIN_PAGES:
+            self._cpu.mem_map(page, PAGE, data)
+        self._cpu.mmio_map(RCC, PAGE, self._read_rcc, None, self._write_rcc, None)
+        self._cpu.mmio_map(RNG, PAGE, self._read_rng, None, lambda *_: None, None)
+        for address, content in self._image.segments:
+            self._cpu.mem_write(address, content)
+
+    def _read_rcc(self, _cpu: object, offset: int, *_: object) -> int:
+        """Each clock is ready as soon as it is on, and in use as soon as it is chosen."""
+        value = self._rcc.get(offset, 0)
+        return value | {0: (value & 0x0101_0001) << 1, 8: (value & 3) << 2}.get(offset, 0)
+
+    def _write_rcc(self, _cpu: object, offset: int, _size: int, value: int, _: object) -> None:
+        self._rcc[offset] = value
+
+    def _read_rng(self, _cpu: object, offset: int, *_: object) -> int:
+        """The status is always "ready", and the data is this computer's entropy."""
+        return int.from_bytes(os.urandom(4), "little") if offset == 8 else 1
+
+    def _block(self, key: int) -> timing.Block:
+        if key not in self._blocks:
+            size, address = divmod(key, 2**32)
+            block = timing.decode(bytes(self._cpu.mem_read(address, size)), address)
+            before = timing.Instruction()
+            for at, instruction in block:
+                if site := _site(instruction, instruction.overlaps(before)):
+                    site.overlaps |= self._sites[(at - FLASH) // 2].overlaps
+                    self._sites[(at - FLASH) // 2] = site
+                before = instruction
+            self._blocks[key] = block
+        return self._blocks[key]
+
+    def _price_block(self, source: int, target: int, price: Any) -> bool:
+        try:
+            block = self._block(target)
+        except PqbenchError as error:
+            self._failure = str(error)
+            return False
+        start = block[0][0]
+        at, before = self._block(source)[-1] if source else (start - 4, timing.Instruction())
+        price[0].cycles = timing.price(before, block, jumped=at + before.size != start)
+        price[0].function = self._image.index_at(start)
+        return True
+
+    def _end_interval(self) -> None:
+        profile: Counter[str] = Counter()
+        hashing = 0
+        for function, cycles in zip(self._image.functions, self._profile[:], strict=True):
+            if cycles and function.name not in METER:
+                profile[function.name] += cycles
+                hashing += cycles * function.hashes
+        self.intervals.append(Interval(profile, hashing))
+        ctypes.memset(self._profile, 0, ctypes.sizeof(self._profile))
+
+    def _run(self, hooks: ctypes.CDLL) -> None:
+        with self._theirs:
+            stack, entry = struct.unpack("<II", self._cpu.mem_read(FLASH, 8))
+            self._cpu.reg_write(arm_const.UC_ARM_REG_SP, stack)
+            if error := hooks.model_run(self._cpu._uch, ctypes.byref(self._settings), entry):
+                self._failure = f"{unicorn.UcError(error)} in {self.position()}."
+
+    def position(self) -> str:
+        """The function and the block that run now, or that ran last."""
+        address = self._settings.address
+        return f"{self._image.functions[self._image.index_at(address)].name} ({address:#x})"
+
+    def why_closed(self) -> str:
+        return f"The firmware faulted in the cycle model: {self._failure or self.position()}"
+
+    @classmethod
+    @contextmanager
+    def started(cls, elf: Path) -> Iterator["Machine"]:
+        """Run an image for the length of the block."""
+        machine = cls(elf)
+        machine._thread.start()
+        try:
+            yield machine
+        finally:
+            machine.close()
+            while machine._thread.is_alive():
+                machine._cpu.emu_stop()
+                machine._thread.join(0.1)
