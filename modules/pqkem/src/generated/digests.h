@@ -26,6 +26,12 @@ static const struct {
     {"aigis-512", 0x9118de83e62abe0dU},
     {"aigis-768", 0x44531e75ae3a59bbU},
     {"aigis-1024", 0x87498479363cbb7cU},
+    {"ctru-512", 0x1d418d97199c3fbfU},
+    {"ctru-768", 0xe261c6dec0d74fb5U},
+    {"ctru-1024", 0x479d292707a03012U},
+    {"cntr-512", 0x49143bdbe2ae13bbU},
+    {"cntr-768", 0x5a915f677e8df578U},
+    {"cntr-1024", 0x6f5e9e0ff81971b7U},
 };
 
 #endif

@@ -36,6 +36,27 @@ extern const struct pqkem_binomial pqkem_cbd5_portable;
 extern const struct pqkem_binomial pqkem_cbd8_portable;
 #define PQKEM_GROUP_CBD8 {PQKEM_SLOT_LIST(&pqkem_cbd8_portable, &pqkem_cbd8_portable, &pqkem_cbd8_portable, &pqkem_cbd8_portable, &pqkem_cbd8_portable)}
 
+extern const struct pqkem_ctru_code pqkem_ctru_code_portable;
+#define PQKEM_GROUP_CTRU_CODE {PQKEM_SLOT_LIST(&pqkem_ctru_code_portable, &pqkem_ctru_code_portable, &pqkem_ctru_code_portable, &pqkem_ctru_code_portable, &pqkem_ctru_code_portable)}
+
+extern const struct pqkem_ctru_product pqkem_ctru_product1024_portable;
+#define PQKEM_GROUP_CTRU_PRODUCT1024 {PQKEM_SLOT_LIST(&pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_portable)}
+
+extern const struct pqkem_ctru_product pqkem_ctru_product512_portable;
+#define PQKEM_GROUP_CTRU_PRODUCT512 {PQKEM_SLOT_LIST(&pqkem_ctru_product512_portable, &pqkem_ctru_product512_portable, &pqkem_ctru_product512_portable, &pqkem_ctru_product512_portable, &pqkem_ctru_product512_portable)}
+
+extern const struct pqkem_ctru_product pqkem_ctru_product768_portable;
+#define PQKEM_GROUP_CTRU_PRODUCT768 {PQKEM_SLOT_LIST(&pqkem_ctru_product768_portable, &pqkem_ctru_product768_portable, &pqkem_ctru_product768_portable, &pqkem_ctru_product768_portable, &pqkem_ctru_product768_portable)}
+
+extern const struct pqkem_ctru_ring pqkem_ctru_ring1024_portable;
+#define PQKEM_GROUP_CTRU_RING1024 {PQKEM_SLOT_LIST(&pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_portable)}
+
+extern const struct pqkem_ctru_ring pqkem_ctru_ring512_portable;
+#define PQKEM_GROUP_CTRU_RING512 {PQKEM_SLOT_LIST(&pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_portable)}
+
+extern const struct pqkem_ctru_ring pqkem_ctru_ring768_portable;
+#define PQKEM_GROUP_CTRU_RING768 {PQKEM_SLOT_LIST(&pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable)}
+
 extern const struct pqkem_keccak pqkem_keccak_portable;
 #define PQKEM_GROUP_KECCAK {PQKEM_SLOT_LIST(&pqkem_keccak_portable, &pqkem_keccak_portable, &pqkem_keccak_portable, &pqkem_keccak_portable, &pqkem_keccak_portable)}
 

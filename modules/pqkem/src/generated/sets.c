@@ -5,6 +5,9 @@
 #ifdef PQKEM_WITH_MLWE
 #include "mlwe/mlwe.h"
 #endif
+#ifdef PQKEM_WITH_CTRU
+#include "ctru/ctru.h"
+#endif
 
 #ifdef PQKEM_ENABLE_ML_KEM_512
 static const struct pqkem_mlwe_params pqkem_ml_kem_512_params = {
@@ -966,6 +969,264 @@ const struct pqkem_set pqkem_aigis_1024 = {
 };
 #endif
 
+#ifdef PQKEM_ENABLE_CTRU_512
+static const struct pqkem_ctru_params pqkem_ctru_512_params = {
+    .n = 512,
+    .d = 10,
+    .eta = 3,
+    .f_bits = 4,
+    .noisy = true,
+    .ring = PQKEM_GROUP_CTRU_RING512,
+    .product = PQKEM_GROUP_CTRU_PRODUCT512,
+    .code = PQKEM_GROUP_CTRU_CODE,
+    .binomial = PQKEM_GROUP_CBD3,
+    .ciphertext_packer = PQKEM_GROUP_PACK10,
+    .secret_packer = PQKEM_GROUP_PACK4,
+    .bytes = PQKEM_GROUP_BYTES,
+};
+const struct pqkem_set pqkem_ctru_512 = {
+    .name = "ctru-512",
+    .maturity = PQKEM_BENCHMARK_ONLY,
+    .public_key_bytes = PQKEM_CTRU_512_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_CTRU_512_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_CTRU_512_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_CTRU_512_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_CTRU_512_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_CTRU_512_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_CTRU_512_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_CTRU_512_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_CTRU_512_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_CTRU_512_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_CTRU_512_KEYGEN_WORK_BYTES,
+        PQKEM_CTRU_512_ENCAPS_WORK_BYTES,
+        PQKEM_CTRU_512_DECAPS_WORK_BYTES,
+        PQKEM_CTRU_512_CHECK_WORK_BYTES,
+        PQKEM_CTRU_512_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_CTRU_512_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_CTRU_512_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_CTRU_512_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ctru,
+    .params = &pqkem_ctru_512_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_CTRU_768
+static const struct pqkem_ctru_params pqkem_ctru_768_params = {
+    .n = 768,
+    .d = 10,
+    .eta = 2,
+    .f_bits = 4,
+    .noisy = true,
+    .ring = PQKEM_GROUP_CTRU_RING768,
+    .product = PQKEM_GROUP_CTRU_PRODUCT768,
+    .code = PQKEM_GROUP_CTRU_CODE,
+    .binomial = PQKEM_GROUP_CBD2,
+    .ciphertext_packer = PQKEM_GROUP_PACK10,
+    .secret_packer = PQKEM_GROUP_PACK4,
+    .bytes = PQKEM_GROUP_BYTES,
+};
+const struct pqkem_set pqkem_ctru_768 = {
+    .name = "ctru-768",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_CTRU_768_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_CTRU_768_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_CTRU_768_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_CTRU_768_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_CTRU_768_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_CTRU_768_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_CTRU_768_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_CTRU_768_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_CTRU_768_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_CTRU_768_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_CTRU_768_KEYGEN_WORK_BYTES,
+        PQKEM_CTRU_768_ENCAPS_WORK_BYTES,
+        PQKEM_CTRU_768_DECAPS_WORK_BYTES,
+        PQKEM_CTRU_768_CHECK_WORK_BYTES,
+        PQKEM_CTRU_768_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_CTRU_768_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_CTRU_768_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_CTRU_768_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ctru,
+    .params = &pqkem_ctru_768_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_CTRU_1024
+static const struct pqkem_ctru_params pqkem_ctru_1024_params = {
+    .n = 1024,
+    .d = 11,
+    .eta = 2,
+    .f_bits = 4,
+    .noisy = true,
+    .ring = PQKEM_GROUP_CTRU_RING1024,
+    .product = PQKEM_GROUP_CTRU_PRODUCT1024,
+    .code = PQKEM_GROUP_CTRU_CODE,
+    .binomial = PQKEM_GROUP_CBD2,
+    .ciphertext_packer = PQKEM_GROUP_PACK11,
+    .secret_packer = PQKEM_GROUP_PACK4,
+    .bytes = PQKEM_GROUP_BYTES,
+};
+const struct pqkem_set pqkem_ctru_1024 = {
+    .name = "ctru-1024",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_CTRU_1024_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_CTRU_1024_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_CTRU_1024_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_CTRU_1024_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_CTRU_1024_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_CTRU_1024_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_CTRU_1024_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_CTRU_1024_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_CTRU_1024_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_CTRU_1024_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_CTRU_1024_KEYGEN_WORK_BYTES,
+        PQKEM_CTRU_1024_ENCAPS_WORK_BYTES,
+        PQKEM_CTRU_1024_DECAPS_WORK_BYTES,
+        PQKEM_CTRU_1024_CHECK_WORK_BYTES,
+        PQKEM_CTRU_1024_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_CTRU_1024_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_CTRU_1024_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_CTRU_1024_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ctru,
+    .params = &pqkem_ctru_1024_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_CNTR_512
+static const struct pqkem_ctru_params pqkem_cntr_512_params = {
+    .n = 512,
+    .d = 10,
+    .eta = 5,
+    .f_bits = 5,
+    .noisy = false,
+    .ring = PQKEM_GROUP_CTRU_RING512,
+    .product = PQKEM_GROUP_CTRU_PRODUCT512,
+    .code = PQKEM_GROUP_CTRU_CODE,
+    .binomial = PQKEM_GROUP_CBD5,
+    .ciphertext_packer = PQKEM_GROUP_PACK10,
+    .secret_packer = PQKEM_GROUP_PACK5,
+    .bytes = PQKEM_GROUP_BYTES,
+};
+const struct pqkem_set pqkem_cntr_512 = {
+    .name = "cntr-512",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_CNTR_512_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_CNTR_512_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_CNTR_512_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_CNTR_512_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_CNTR_512_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_CNTR_512_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_CNTR_512_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_CNTR_512_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_CNTR_512_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_CNTR_512_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_CNTR_512_KEYGEN_WORK_BYTES,
+        PQKEM_CNTR_512_ENCAPS_WORK_BYTES,
+        PQKEM_CNTR_512_DECAPS_WORK_BYTES,
+        PQKEM_CNTR_512_CHECK_WORK_BYTES,
+        PQKEM_CNTR_512_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_CNTR_512_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_CNTR_512_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_CNTR_512_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ctru,
+    .params = &pqkem_cntr_512_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_CNTR_768
+static const struct pqkem_ctru_params pqkem_cntr_768_params = {
+    .n = 768,
+    .d = 10,
+    .eta = 3,
+    .f_bits = 4,
+    .noisy = false,
+    .ring = PQKEM_GROUP_CTRU_RING768,
+    .product = PQKEM_GROUP_CTRU_PRODUCT768,
+    .code = PQKEM_GROUP_CTRU_CODE,
+    .binomial = PQKEM_GROUP_CBD3,
+    .ciphertext_packer = PQKEM_GROUP_PACK10,
+    .secret_packer = PQKEM_GROUP_PACK4,
+    .bytes = PQKEM_GROUP_BYTES,
+};
+const struct pqkem_set pqkem_cntr_768 = {
+    .name = "cntr-768",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_CNTR_768_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_CNTR_768_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_CNTR_768_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_CNTR_768_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_CNTR_768_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_CNTR_768_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_CNTR_768_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_CNTR_768_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_CNTR_768_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_CNTR_768_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_CNTR_768_KEYGEN_WORK_BYTES,
+        PQKEM_CNTR_768_ENCAPS_WORK_BYTES,
+        PQKEM_CNTR_768_DECAPS_WORK_BYTES,
+        PQKEM_CNTR_768_CHECK_WORK_BYTES,
+        PQKEM_CNTR_768_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_CNTR_768_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_CNTR_768_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_CNTR_768_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ctru,
+    .params = &pqkem_cntr_768_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_CNTR_1024
+static const struct pqkem_ctru_params pqkem_cntr_1024_params = {
+    .n = 1024,
+    .d = 10,
+    .eta = 2,
+    .f_bits = 4,
+    .noisy = false,
+    .ring = PQKEM_GROUP_CTRU_RING1024,
+    .product = PQKEM_GROUP_CTRU_PRODUCT1024,
+    .code = PQKEM_GROUP_CTRU_CODE,
+    .binomial = PQKEM_GROUP_CBD2,
+    .ciphertext_packer = PQKEM_GROUP_PACK10,
+    .secret_packer = PQKEM_GROUP_PACK4,
+    .bytes = PQKEM_GROUP_BYTES,
+};
+const struct pqkem_set pqkem_cntr_1024 = {
+    .name = "cntr-1024",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_CNTR_1024_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_CNTR_1024_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_CNTR_1024_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_CNTR_1024_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_CNTR_1024_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_CNTR_1024_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_CNTR_1024_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_CNTR_1024_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_CNTR_1024_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_CNTR_1024_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_CNTR_1024_KEYGEN_WORK_BYTES,
+        PQKEM_CNTR_1024_ENCAPS_WORK_BYTES,
+        PQKEM_CNTR_1024_DECAPS_WORK_BYTES,
+        PQKEM_CNTR_1024_CHECK_WORK_BYTES,
+        PQKEM_CNTR_1024_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_CNTR_1024_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_CNTR_1024_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_CNTR_1024_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ctru,
+    .params = &pqkem_cntr_1024_params,
+};
+#endif
+
 static const struct pqkem_set *const sets[] = {
 #ifdef PQKEM_ENABLE_ML_KEM_512
     &pqkem_ml_kem_512,
@@ -1020,6 +1281,24 @@ static const struct pqkem_set *const sets[] = {
 #endif
 #ifdef PQKEM_ENABLE_AIGIS_1024
     &pqkem_aigis_1024,
+#endif
+#ifdef PQKEM_ENABLE_CTRU_512
+    &pqkem_ctru_512,
+#endif
+#ifdef PQKEM_ENABLE_CTRU_768
+    &pqkem_ctru_768,
+#endif
+#ifdef PQKEM_ENABLE_CTRU_1024
+    &pqkem_ctru_1024,
+#endif
+#ifdef PQKEM_ENABLE_CNTR_512
+    &pqkem_cntr_512,
+#endif
+#ifdef PQKEM_ENABLE_CNTR_768
+    &pqkem_cntr_768,
+#endif
+#ifdef PQKEM_ENABLE_CNTR_1024
+    &pqkem_cntr_1024,
 #endif
     NULL,
 };

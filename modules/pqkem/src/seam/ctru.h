@@ -1,0 +1,70 @@
+/* Kernels of CTRU and CNTR, whose ring is Z[x]/(x^n - x^(n/2) + 1). A polynomial is n int16_t,
+ * aligned to PQKEM_ALIGN. Arguments do not overlap unless a kernel allows it. Byte strings have any
+ * alignment. All kernels run in constant time. */
+#ifndef PQKEM_SEAM_CTRU_H
+#define PQKEM_SEAM_CTRU_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define PQKEM_CTRU_Q 3457
+#define PQKEM_CTRU_BLOCKS 128 /* of n / 128 coefficients each, in the transform domain */
+#define PQKEM_CTRU_SMALL 11   /* bounds every coefficient of f, g, r and e */
+#define PQKEM_CTRU_LAZY 14000 /* bounds what `inverse` gives */
+
+/* Groups ctru_ring512, ctru_ring768 and ctru_ring1024: arithmetic modulo q.
+ *
+ * Order, scaling and ranges in the transform domain are the backend's own, so only these hold:
+ *
+ *   inverse(multiply(forward(r), load_key(pk)))          = r * h
+ *   store_key(multiply(forward(g), invert(forward(f))))  = the public key of h = g / f */
+struct pqkem_ctru_ring {
+    /* `in` is in plain order, within PQKEM_CTRU_SMALL. */
+    void (*forward)(int16_t *out, const int16_t *in);
+    /* `a` comes from forward and takes the product. `b` comes from load_key or invert. */
+    void (*multiply)(int16_t *a, const int16_t *b);
+    /* Destroys `in`. `out` is in plain order, unscaled, within PQKEM_CTRU_LAZY. */
+    void (*inverse)(int16_t *out, int16_t *in);
+    /* Gives zero if and only if there is no inverse. `scratch` is a polynomial. */
+    uint32_t (*invert)(int16_t *f, int16_t *scratch);
+    /* Takes any 3n/2 bytes. */
+    void (*load_key)(int16_t *h, const uint8_t *pk);
+    /* Destroys `h`. */
+    void (*store_key)(uint8_t *pk, int16_t *h);
+};
+
+#define PQKEM_CTRU_PARTS 2
+#define PQKEM_CTRU_PRODUCT_BITS(n) ((n) == 1024 ? 11 : 10)
+
+/* Groups ctru_product512, ctru_product768 and ctru_product1024: decryption's product of a
+ * ciphertext c and a key f, modulo 2^PQKEM_CTRU_PRODUCT_BITS(n). It is exact for every ciphertext
+ * and every stored key, well-formed or not: each f[i] from -10 to 7, or -20 to 11 for n = 512.
+ *
+ * A transformed factor has two parts, each as large as a polynomial, so that a small device need
+ * hold only one part of f at a time. A backend makes them the residues modulo two primes, or the
+ * two halves of one 32-bit transform. */
+struct pqkem_ctru_product {
+    /* Transforms offset - in[i], in plain order: -c from its fields and 0, or f from its stored
+     * fields and 2 * eta + 1. Unless the backend is wide, `out` may be `in`. */
+    void (*transform)(int16_t *out, const int16_t *in, int offset, unsigned part);
+    /* Multiplies a part of -c by that of f. */
+    void (*multiply)(int16_t *c, const int16_t *f, unsigned part);
+    /* Gives c * f in plain order, in the low bits of `out`. Destroys both parts, which adjoin. */
+    void (*recover)(int16_t *out, int16_t *parts);
+};
+
+/* Group ctru_code: the steps on single coefficients or runs of eight, all in plain order. n is a
+ * multiple of 256 and d is 10 or 11. `code` has a bit s for each coefficient. The bits of a result
+ * from d up are arbitrary, and so may those of decode's input be. */
+struct pqkem_ctru_code {
+    /* Turns binomial samples into f = 2 * samples + 1, and gives the fields offset - f[i]. */
+    void (*make_secret)(int16_t *fields, int16_t *f, size_t n, int offset);
+    /* CTRU: y, within PQKEM_CTRU_LAZY, becomes round((y + e + s * (q + 1) / 2) * 2^d / q). */
+    void (*round_ctru)(int16_t *y, const int16_t *e, const uint8_t *code, size_t n, unsigned d);
+    /* CNTR, whose d is 10: it becomes round(y * 2^10 / q) + s * 2^9. */
+    void (*round_cntr)(int16_t *y, const uint8_t *code, size_t n);
+    /* Finds the nearest point of the scaled E8 lattice to each run, and writes n / 16 bytes. */
+    void (*decode)(uint8_t *m, const int16_t *y, size_t n, unsigned d);
+};
+
+#endif

@@ -1,0 +1,1 @@
+"""CTRU and CNTR."""
