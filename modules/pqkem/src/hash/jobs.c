@@ -1,21 +1,32 @@
 #include "hash/jobs.h"
 
-enum { DONE = 1 };
+#include "hash/scheduler.h"
+
+/* The constant lets a build with one backend drop every mention of the scheduler, unoptimised too.
+ */
+#define IS_SCHEDULED(call) (PQKEM_SLOTS > 1 && (call)->scheduler != NULL)
 
 void pqkem_jobs_open(struct pqkem_call *call)
 {
-    (void)call;
+    if (PQKEM_SLOTS > 1 && pqkem_is_wide(call)) {
+        pqkem_scheduler_open(call);
+    }
 }
 
 void pqkem_job_submit(struct pqkem_call *call, struct pqkem_job *job)
 {
-    (void)call;
-    (void)job;
+    if (IS_SCHEDULED(call)) {
+        pqkem_scheduler_submit(call->scheduler, job);
+    }
 }
 
 void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job)
 {
-    if (job->stage == DONE) {
+    if (job->stage == PQKEM_JOB_DONE) {
+        return;
+    }
+    if (IS_SCHEDULED(call)) {
+        pqkem_scheduler_wait(call->scheduler, job);
         return;
     }
     struct pqkem_sponge *sponge = pqkem_take(call, sizeof *sponge);
@@ -33,7 +44,7 @@ void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job)
         } while (!job->sink(job, block));
     }
     pqkem_release(call, sponge);
-    job->stage = DONE;
+    job->stage = PQKEM_JOB_DONE;
 }
 
 void pqkem_hash(struct pqkem_call *call, enum pqkem_sponge_kind kind, uint8_t *out, size_t out_len,

@@ -7,9 +7,11 @@
 #define PQKEM_MAX_WAYS 8
 
 struct pqkem_keccak_wide {
-    unsigned ways;
-    /* Lane i of state w is states[i * ways + w], in standard bit order. Bit w of `active` says that
-     * state w is in use; the others may be left with any value. */
+    /* How many states to keep busy on this CPU: at most PQKEM_MAX_WAYS. */
+    unsigned (*ways)(unsigned cpu);
+    /* Lane i of state w is states[i * PQKEM_MAX_WAYS + w], in standard bit order, and `states` is
+     * aligned to 64. Bit w of `active`, which is not zero, says that state w is in use; the others
+     * may be left with any value. The scheduler fills the lowest free state first. */
     void (*permute)(uint64_t *states, unsigned active, unsigned cpu);
 };
 

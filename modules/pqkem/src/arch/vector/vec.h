@@ -26,6 +26,12 @@
 #define VEC_UNROLL _Pragma("GCC unroll 64")
 #endif
 
+#define VEC_EIGHT(f, i, ...)                                                                     \
+    (int16_t) f(i, __VA_ARGS__), (int16_t)f(i + 1, __VA_ARGS__), (int16_t)f(i + 2, __VA_ARGS__), \
+        (int16_t)f(i + 3, __VA_ARGS__), (int16_t)f(i + 4, __VA_ARGS__),                          \
+        (int16_t)f(i + 5, __VA_ARGS__), (int16_t)f(i + 6, __VA_ARGS__),                          \
+        (int16_t)f(i + 7, __VA_ARGS__)
+
 /* Each of the two defines `vec`, the macros that the tables below use, and these:
  *
  *   vec_load(p), vec_store(p, a)        32 bytes, at any alignment
@@ -35,6 +41,7 @@
  *   v8_set, v16_set, v32_set, v64_set   one value in every lane
  *   v16_constant(x)                     v16_set for a multiplier, hidden from the optimiser, which
  *                                       would otherwise multiply by shifting and adding
+ *   V16_TABLE(f, ...)                   lane i is f(i, ...), which should fold to a constant
  *   vec_opaque(a)                       a, about which the optimiser then knows nothing
  *   vec_clear(a, mask)                  a & ~mask
  *   vec_select(mask, a, b)              mask ? a : b; each byte of the mask is all ones or zero

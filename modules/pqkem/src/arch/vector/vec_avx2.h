@@ -59,6 +59,8 @@ VEC_INLINE vec v64_set(int64_t x)
 {
     return _mm256_set1_epi64x(x);
 }
+#define V16_TABLE(f, ...) \
+    _mm256_setr_epi16(VEC_EIGHT(f, 0, __VA_ARGS__), VEC_EIGHT(f, 8, __VA_ARGS__))
 VEC_INLINE vec vec_opaque(vec a)
 {
     __asm__("" : "+v"(a));
@@ -149,6 +151,11 @@ VEC_INLINE vec v16_unzip_even(vec a, vec b)
 VEC_INLINE vec v16_unzip_odd(vec a, vec b)
 {
     return _mm256_unpackhi_epi64(vec_evens_then_odds(a), vec_evens_then_odds(b));
+}
+VEC_INLINE vec v16_merge_pairs(vec a, vec b, int bits)
+{
+    const vec weights = v32_set(1 | 0x10000 << bits);
+    return v64_interleave(_mm256_packs_epi32(v32_dot(a, weights), v32_dot(b, weights)));
 }
 VEC_INLINE vec v16_load_bytes(const void *p)
 {

@@ -82,6 +82,7 @@ VEC_INLINE vec v64_set(int64_t x)
 {
     return vec_twice((int16x8_t)vdupq_n_s64(x));
 }
+#define V16_TABLE(f, ...) ((vec){{VEC_EIGHT(f, 0, __VA_ARGS__)}, {VEC_EIGHT(f, 8, __VA_ARGS__)}})
 VEC_INLINE vec vec_opaque(vec a)
 {
     __asm__("" : "+w"(a.low), "+w"(a.high));
@@ -145,6 +146,14 @@ VEC_BINARY(v16_unzip_even, , vuzp1q, s16)
 VEC_BINARY(v16_unzip_odd, , vuzp2q, s16)
 VEC_BINARY(v32_unzip_even, , vuzp1q, s32)
 VEC_BINARY(v32_unzip_odd, , vuzp2q, s32)
+VEC_INLINE vec v16_merge_pairs(vec a, vec b, int bits)
+{
+    const vec first = v128_zip_low(a, b);
+    const vec second = v128_zip_high(a, b);
+    const vec even = v16_unzip_even(first, second);
+    const vec odd = v16_unzip_odd(first, second);
+    return (vec){even.low | odd.low << (uint8_t)bits, even.high | odd.high << (uint8_t)bits};
+}
 VEC_INLINE vec v16_load_bytes(const void *p)
 {
     int8x16_t bytes = vld1q_s8(p);

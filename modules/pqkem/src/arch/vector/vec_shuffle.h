@@ -12,6 +12,8 @@
  *   v128_zip_high(a, b)              the high halves
  *   v128_middle(a, b)                the high half of a, then the low half of b
  *   v64_interleave(a)                a0 a2 a1 a3, which puts narrowed or unzipped lanes in order
+ *   v16_merge_pairs(a, b, bits)      a0 | a1 << bits, ..., then b's, in order across the halves;
+ *                                    lanes are below 2^bits, and bits is at most 7
  *   v16_load_bytes(p), ..._u         16 bytes, each extended to a lane */
 #ifndef PQKEM_ARCH_VECTOR_VEC_SHUFFLE_H
 #define PQKEM_ARCH_VECTOR_VEC_SHUFFLE_H

@@ -1,0 +1,93 @@
+/* The centred binomial distribution. Bits are counted four at a time, by a look-up in a register.
+ */
+#include "arch/vector/codec/fields.h"
+#include "seam/codec.h"
+
+/* The number of ones among the `bits` bits from bit `from` of each lane. No bit from `top` up is
+ * set. */
+VEC_INLINE vec ones(vec a, int from, int bits, int top)
+{
+    static const uint8_t in_nibble[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    vec sum = vec_zero();
+    VEC_UNROLL
+    for (int done = 0; done < bits; done += 4) {
+        const int width = bits - done < 4 ? bits - done : 4;
+        vec nibble = v16_shr(a, from + done);
+        nibble = from + done + width < top ? v16_low_bits(nibble, width) : nibble;
+        sum = v16_add(sum, width == 1 ? nibble : v8_lookup(vec_load_twice(in_nibble), nibble));
+    }
+    return sum;
+}
+
+/* Vec k of a run of 64 values. */
+VEC_INLINE vec values(const uint8_t *run, int k, int eta)
+{
+    if (eta <= 8) {
+        const vec both = fields_load(run, k, 2 * eta);
+        return v16_sub(ones(both, 0, eta, 2 * eta), ones(both, eta, eta, 2 * eta));
+    }
+    run += (ptrdiff_t)(k / 2) * 8 * eta;
+    const vec a = ones(fields_load(run, k % 2 * 2, eta), 0, eta, eta);
+    const vec b = ones(fields_load(run, k % 2 * 2 + 1, eta), 0, eta, eta);
+    return v64_interleave(v16_sub(v16_unzip_even(a, b), v16_unzip_odd(a, b)));
+}
+
+/* With eta = 2 a value is one nibble, so the work can be done on bytes. */
+VEC_INLINE void nibble_values(vec out[RUN_VECS], const uint8_t *run)
+{
+    static const int8_t of_nibble[16] = {0, 1, 1, 2, -1, 0, 0, 1, -1, 0, 0, 1, -2, -1, -1, 0};
+    const vec table = vec_load_twice(of_nibble);
+    const vec bytes = vec_load(run);
+    const vec even = v8_lookup(table, vec_and(bytes, v8_set(15)));
+    const vec odd = v8_lookup(table, vec_and(v16_shr(bytes, 4), v8_set(15)));
+    VEC_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const vec small = k == 0 ? v8_zip_low(even, odd) : v8_zip_high(even, odd);
+        const vec sign = v8_greater(vec_zero(), small);
+        out[k] = v8_zip_low(small, sign);
+        out[k + 2] = v8_zip_high(small, sign);
+        vec_zip(&out[k], &out[k + 2], 128);
+    }
+}
+
+VEC_INLINE void sample(int16_t *out, const uint8_t *in, size_t count, int eta)
+{
+    for (const int16_t *end = out + count; out != end; in += (ptrdiff_t)16 * eta) {
+        /* A run is read whole before it is written, because `in` may lie within `out`. */
+        vec run[RUN_VECS];
+        if (eta == 2) {
+            nibble_values(run, in);
+        } else {
+            VEC_UNROLL
+            for (int k = 0; k < RUN_VECS; k++) {
+                run[k] = values(in, k, eta);
+            }
+        }
+        VEC_UNROLL
+        for (int k = 0; k < RUN_VECS; k++, out += VEC_LANES) {
+            vec_store(out, run[k]);
+        }
+    }
+}
+
+#define ETA(eta)                                                           \
+    static void sample##eta(int16_t *out, const uint8_t *in, size_t count) \
+    {                                                                      \
+        sample(out, in, count, eta);                                       \
+    }
+
+ETA(1)
+ETA(2)
+ETA(3)
+ETA(4)
+ETA(5)
+ETA(8)
+ETA(12)
+
+const struct pqkem_binomial pqkem_cbd1_vector = {sample1};
+const struct pqkem_binomial pqkem_cbd2_vector = {sample2};
+const struct pqkem_binomial pqkem_cbd3_vector = {sample3};
+const struct pqkem_binomial pqkem_cbd4_vector = {sample4};
+const struct pqkem_binomial pqkem_cbd5_vector = {sample5};
+const struct pqkem_binomial pqkem_cbd8_vector = {sample8};
+const struct pqkem_binomial pqkem_cbd12_vector = {sample12};

@@ -1,0 +1,73 @@
+/* The kernels that take one coefficient at a time, for the tables included before this file. */
+#ifndef PQKEM_ARCH_VECTOR_MLWE_ROUNDING_H
+#define PQKEM_ARCH_VECTOR_MLWE_ROUNDING_H
+
+#include "arch/vector/vec_modular.h"
+#include "seam/mlwe.h"
+
+#define FOR_EACH_VEC(at) \
+    _Pragma("GCC unroll 4") for (size_t at = 0; (at) < PQKEM_MLWE_PART; (at) += VEC_LANES)
+
+VEC_INLINE vec canonical(vec a)
+{
+    return v16_lift(v16_reduce(a, Q), v16_constant(Q));
+}
+
+static void normalise(int16_t *out, const int16_t *in)
+{
+    FOR_EACH_VEC (at) {
+        vec_store(out + at, canonical(vec_load(in + at)));
+    }
+}
+
+static void normalise_sum(int16_t *p, const int16_t *e)
+{
+    const vec_factor unscale = vec_factor_set((65536 + Q / 2) % Q - Q / 2, Q);
+    FOR_EACH_VEC (at) {
+        const vec product = v16_mul_factor(vec_load(p + at), unscale, v16_constant(Q));
+        vec_store(p + at, canonical(v16_add(product, vec_load(e + at))));
+    }
+}
+
+static bool in_range(const int16_t *p)
+{
+    vec largest = vec_zero();
+    FOR_EACH_VEC (at) {
+        largest = v16_max(largest, vec_load(p + at));
+    }
+    return !vec_any(v16_sub_saturated_u(largest, v16_set(Q - 1)));
+}
+
+/* An estimate of x 2^d / q, for d <= 11, and the remainder x 2^d - estimate * q. The reciprocal is
+ * off by less than 1, so the estimate by less than 1/2 + |x| / 2^15, and for |x| < 2^15 the
+ * remainder is below 3q / 2 in magnitude. */
+VEC_INLINE vec divide(vec x, unsigned d, vec *remainder)
+{
+    const vec reciprocal = v16_set((int16_t)(VEC_ROUND_DIVIDE(1 << 26, Q) >> (11 - d)));
+    const vec estimate = v16_mulhi_round(x, reciprocal);
+    *remainder = v16_sub(v16_shl(x, (int)d), v16_mul(estimate, v16_constant(Q)));
+    return estimate;
+}
+
+/* Multiples of q in x do not change the result modulo 2^d, so x needs no reduction. */
+static void compress(int16_t *p, const int16_t *e, unsigned d)
+{
+    FOR_EACH_VEC (at) {
+        vec remainder;
+        const vec estimate = divide(v16_add(vec_load(p + at), vec_load(e + at)), d, &remainder);
+        const vec too_low = v16_greater(remainder, v16_set(Q / 2));
+        const vec too_high = v16_greater(v16_set(-(Q / 2)), remainder);
+        vec_store(p + at, v16_add(v16_sub(estimate, too_low), too_high));
+    }
+}
+
+/* Values from 2^(d-1) up count as negative, which centres the result. */
+static void decompress(int16_t *p, unsigned d)
+{
+    FOR_EACH_VEC (at) {
+        const vec fraction = v16_sar(v16_shl(vec_load(p + at), (int)(16 - d)), 1);
+        vec_store(p + at, v16_mulhi_round(fraction, v16_constant(Q)));
+    }
+}
+
+#endif

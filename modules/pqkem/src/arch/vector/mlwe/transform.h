@@ -1,0 +1,168 @@
+/* The seven-layer transform and its inverse, for the tables included before this file.
+ *
+ * A part is 16 vecs, and each pass holds eight of them. The first pass does three layers; the
+ * second does one more across vecs, then three within pairs of vecs. Each of those starts by
+ * zipping the pair, and two more zips bring the lanes back to the standard order.
+ * scripts/gen/vector/mlwe.py follows the same steps to place the reductions and to prove that
+ * nothing overflows. */
+#ifndef PQKEM_ARCH_VECTOR_MLWE_TRANSFORM_H
+#define PQKEM_ARCH_VECTOR_MLWE_TRANSFORM_H
+
+#include "arch/vector/vec_modular.h"
+#include "arch/vector/vec_shuffle.h"
+#include "seam/mlwe.h"
+
+#define PART_VECS (PQKEM_MLWE_PART / VEC_LANES)
+#define HELD 8
+#define LAYERS 7
+#define ACROSS 4 /* the layers that join whole vecs */
+
+/* The vecs first, first + step, ... of a part. */
+struct pass {
+    vec v[HELD];
+    int first, step;
+};
+
+VEC_INLINE struct pass pass_load(const int16_t *p, int first, int step)
+{
+    struct pass pass = {.first = first, .step = step};
+    VEC_UNROLL
+    for (int i = 0; i < HELD; i++) {
+        pass.v[i] = vec_load(p + (ptrdiff_t)(first + i * step) * VEC_LANES);
+    }
+    return pass;
+}
+
+VEC_INLINE void pass_store(int16_t *p, const struct pass *pass)
+{
+    VEC_UNROLL
+    for (int i = 0; i < HELD; i++) {
+        vec_store(p + (ptrdiff_t)(pass->first + i * pass->step) * VEC_LANES, pass->v[i]);
+    }
+}
+
+VEC_INLINE void pass_reduce(struct pass *pass, unsigned mask)
+{
+    VEC_UNROLL
+    for (int i = 0; i < HELD; i++) {
+        if (mask >> (pass->first + i * pass->step) & 1) {
+            pass->v[i] = v16_reduce(pass->v[i], Q);
+        }
+    }
+}
+
+VEC_INLINE void pass_zip(struct pass *pass, int bits, bool undo)
+{
+    VEC_UNROLL
+    for (int i = 0; i < HELD; i += 2) {
+        (undo ? vec_unzip : vec_zip)(&pass->v[i], &pass->v[i + 1], bits);
+    }
+}
+
+/* Hides a table's contents, or compilers build each constant in a register instead of loading it.
+ */
+VEC_INLINE const int16_t *in_memory(const int16_t *table)
+{
+    __asm__("" : "+r"(table));
+    return table;
+}
+
+/* The twiddle factors of the butterflies whose first vec is v. */
+VEC_INLINE vec_factor twiddles(int layer, int v, bool inverse)
+{
+    if (layer < ACROSS) {
+        const ptrdiff_t node = (1 << layer) + (v >> (ACROSS - layer));
+        return vec_factor_load_twice(in_memory(inverse ? inverse_across : forward_across) +
+                                     node * 16);
+    }
+    const ptrdiff_t index = ((layer - ACROSS) * PART_VECS + v) / 2;
+    return vec_factor_load(in_memory(inverse ? inverse_within : forward_within) +
+                           index * 2 * VEC_LANES);
+}
+
+VEC_INLINE void pass_layer(struct pass *pass, int layer, bool inverse)
+{
+    const vec q = v16_constant(Q);
+    const int apart = layer < ACROSS ? (PART_VECS >> (layer + 1)) / pass->step : 1;
+    pass_reduce(pass, inverse ? 0 : forward_reductions[layer]);
+    VEC_UNROLL
+    for (int i = 0; i < HELD; i++) {
+        if (i & apart) {
+            continue;
+        }
+        const vec_factor w = twiddles(layer, pass->first + i * pass->step, inverse);
+        if (!inverse) {
+            vec_butterfly(&pass->v[i], &pass->v[i + apart], w, q);
+            continue;
+        }
+        vec_butterfly_inverse(&pass->v[i], &pass->v[i + apart], w, q);
+        if (layer == 0) { /* the final scaling, which w has too */
+            pass->v[i] =
+                v16_mul_factor(pass->v[i], vec_factor_load_twice(in_memory(inverse_across)), q);
+        }
+    }
+    pass_reduce(pass, inverse ? inverse_reductions[layer] : 0);
+}
+
+/* Keeps compilers from carrying one pass's values into the next, which would spill them. */
+VEC_INLINE void pass_end(int16_t *p, const struct pass *pass)
+{
+    pass_store(p, pass);
+    __asm__ volatile("" : : : "memory");
+}
+
+static void ntt(int16_t *p)
+{
+    VEC_UNROLL
+    for (int first = 0; first < 2; first++) {
+        struct pass pass = pass_load(p, first, 2);
+        VEC_UNROLL
+        for (int layer = 0; layer < 3; layer++) {
+            pass_layer(&pass, layer, false);
+        }
+        pass_end(p, &pass);
+    }
+    VEC_UNROLL
+    for (int first = 0; first < PART_VECS; first += HELD) {
+        struct pass pass = pass_load(p, first, 1);
+        pass_layer(&pass, 3, false);
+        VEC_UNROLL
+        for (int layer = ACROSS; layer < LAYERS; layer++) {
+            pass_zip(&pass, layer == ACROSS ? 128 : 32, false);
+            pass_layer(&pass, layer, false);
+        }
+        pass_reduce(&pass, forward_reductions[LAYERS]);
+        pass_zip(&pass, 32, false);
+        pass_zip(&pass, 128, false);
+        pass_end(p, &pass);
+    }
+}
+
+static void inverse(int16_t *p)
+{
+    VEC_UNROLL
+    for (int first = 0; first < PART_VECS; first += HELD) {
+        struct pass pass = pass_load(p, first, 1);
+        pass_zip(&pass, 128, true);
+        pass_zip(&pass, 32, true);
+        pass_reduce(&pass, inverse_reductions[LAYERS]);
+        VEC_UNROLL
+        for (int layer = LAYERS - 1; layer >= ACROSS; layer--) {
+            pass_layer(&pass, layer, true);
+            pass_zip(&pass, layer == ACROSS ? 128 : 32, true);
+        }
+        pass_layer(&pass, 3, true);
+        pass_end(p, &pass);
+    }
+    VEC_UNROLL
+    for (int first = 0; first < 2; first++) {
+        struct pass pass = pass_load(p, first, 2);
+        VEC_UNROLL
+        for (int layer = 2; layer >= 0; layer--) {
+            pass_layer(&pass, layer, true);
+        }
+        pass_end(p, &pass);
+    }
+}
+
+#endif

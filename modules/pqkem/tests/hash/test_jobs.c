@@ -1,0 +1,141 @@
+/* Scheduled jobs give what the portable sponge gives, whatever their mix and the order of waiting.
+ */
+#include <string.h>
+
+#include "hash/jobs.h"
+#include "seam/keccak_wide.h"
+#include "test.h"
+
+#define JOBS 20
+#define MAX_INPUT 1200
+#define MAX_OUTPUT 700
+#define GUARD 0xA5
+
+static struct task {
+    struct pqkem_job job;
+    uint8_t whole[MAX_INPUT];
+    uint8_t in[MAX_INPUT]; /* wrong where it is still withheld */
+    size_t in_len;
+    size_t out_len;
+    uint8_t out[MAX_OUTPUT + 8];
+    uint8_t expected[MAX_OUTPUT + 8];
+} tasks[JOBS];
+
+static bool sink(struct pqkem_job *job, const uint8_t *block)
+{
+    const size_t rate = PQKEM_SPONGE_RATE(job->kind);
+    const size_t len = job->out_len < rate ? job->out_len : rate;
+    CHECK((uintptr_t)block % PQKEM_ALIGN == 0);
+    memcpy(job->out, block, len);
+    job->out += len;
+    job->out_len -= len;
+    return job->out_len == 0;
+}
+
+static size_t up_to(size_t most)
+{
+    return (size_t)test_random_in(0, (int32_t)most);
+}
+
+/* Half of all lengths are within a byte of a whole number of blocks. */
+static size_t length(size_t most, size_t rate)
+{
+    return up_to(1) ? up_to(most) : rate * (1 + up_to(most / rate - 2)) + up_to(2) - 1;
+}
+
+static void invent(struct task *task)
+{
+    static const enum pqkem_sponge_kind kinds[] = {PQKEM_SHA3_256, PQKEM_SHA3_512, PQKEM_SHAKE128,
+                                                   PQKEM_SHAKE256};
+    const enum pqkem_sponge_kind kind = kinds[up_to(3)];
+    const size_t len = length(MAX_INPUT, PQKEM_SPONGE_RATE(kind));
+    const size_t first = up_to(1) * up_to(len);
+    const size_t second = up_to(1) * up_to(len - first);
+    task->in_len = len;
+    task->out_len = length(MAX_OUTPUT, PQKEM_SPONGE_RATE(kind));
+    task->job = (struct pqkem_job){
+        .kind = kind,
+        .in = {{task->in, first},
+               {second ? task->in + first : NULL, second},
+               {task->in + first + second, len - first - second}},
+        .withheld = up_to(3) == 0 ? up_to(len) : 0,
+        .out = task->out + 1,
+        .out_len = task->out_len,
+        .sink = up_to(2) == 0 ? sink : NULL,
+    };
+    test_random_bytes(task->whole, len);
+    test_random_bytes(task->in, len);
+    memcpy(task->in, task->whole, len - task->job.withheld);
+    memset(task->out, GUARD, sizeof task->out);
+    memset(task->expected, GUARD, sizeof task->expected);
+    pqkem_hash(test_call(pqkem_set_at(0), 0), kind, task->expected + 1, task->out_len, task->whole,
+               len, NULL, 0);
+}
+
+static void supply(struct task *task, size_t bytes)
+{
+    task->job.withheld -= bytes;
+    memcpy(task->in, task->whole, task->in_len - task->job.withheld);
+}
+
+static void test_mix(unsigned slot, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        invent(&tasks[i]);
+    }
+    struct pqkem_call *call = test_call(pqkem_set_at(0), slot);
+    pqkem_jobs_open(call);
+    for (size_t i = 0; i < 3 * count; i++) {
+        if (i < count && tasks[i].job.stage == 0 && up_to(4) != 0) {
+            pqkem_job_submit(call, &tasks[i].job);
+        }
+        struct task *task = &tasks[i < 2 * count ? up_to(count - 1) : i - 2 * count];
+        if (i < 2 * count && up_to(3) != 0) {
+            supply(task, up_to(task->job.withheld));
+            continue;
+        }
+        supply(task, task->job.withheld);
+        pqkem_job_wait(call, &task->job);
+        CHECK(memcmp(task->out, task->expected, sizeof task->out) == 0);
+    }
+}
+
+#ifdef PQKEM_HAS_VECTOR
+/* Every choice of active ways, with and without the CPU's optional features. */
+static void test_permutation(const struct pqkem_keccak_wide *wide, unsigned cpu)
+{
+    static ALIGNED uint64_t states[PQKEM_KECCAK_LANES][PQKEM_MAX_WAYS];
+    static uint64_t expected[PQKEM_MAX_WAYS][PQKEM_KECCAK_LANES];
+    for (unsigned active = 1; active < 1U << wide->ways(cpu); active++) {
+        test_random_bytes(expected, sizeof expected);
+        for (size_t i = 0; i < sizeof states / 8; i++) {
+            states[i / 8][i % 8] = expected[i % 8][i / 8];
+        }
+        wide->permute(states[0], active, cpu);
+        for (unsigned w = 0; w < PQKEM_MAX_WAYS; w++) {
+            pqkem_keccak_portable.permute(expected[w], 0);
+            for (size_t i = 0; i < PQKEM_KECCAK_LANES && (active >> w & 1); i++) {
+                CHECK(states[i][w] == expected[w][i]);
+            }
+        }
+    }
+}
+#endif
+
+int main(void)
+{
+    FOR_EACH_SLOT (slot) {
+        test_context("%s", pqkem_backend_name(test_backend(slot)));
+        for (unsigned round = 0; round < (slot == 0 ? 1 : 10) * JOBS; round++) {
+            test_mix(slot, 1 + round % JOBS);
+        }
+#ifdef PQKEM_HAS_VECTOR
+        static const struct pqkem_keccak_wide *const wide[] = PQKEM_GROUP_KECCAK_WIDE;
+        if (wide[slot] != NULL) {
+            test_permutation(wide[slot], pqkem_cpu_features());
+            test_permutation(wide[slot], pqkem_cpu_features() & 0xFF);
+        }
+#endif
+    }
+    return test_result();
+}

@@ -1,0 +1,24 @@
+"""The constants of Keccak-f[1600], from their definitions in FIPS 202. Lane (x, y) is x + 5y."""
+
+
+def _round_constants() -> list[int]:
+    constants, register = [], 1
+    for _ in range(24):
+        constant = 0
+        for j in range(7):
+            constant |= (register & 1) << (2**j - 1)
+            register = register << 1 ^ (0x171 if register & 0x80 else 0)
+        constants.append(constant)
+    return constants
+
+
+def _rotations() -> list[int]:
+    offsets, x, y = [0] * 25, 1, 0
+    for t in range(24):
+        offsets[x + 5 * y] = (t + 1) * (t + 2) // 2 % 64
+        x, y = y, (2 * x + 3 * y) % 5
+    return offsets
+
+
+ROUND_CONSTANTS = _round_constants()
+RHO = _rotations()

@@ -1,0 +1,1 @@
+"""Generators for the x86-64 and NEON backends."""

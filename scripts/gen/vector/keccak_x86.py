@@ -1,0 +1,204 @@
+"""Keccak-f[1600] for x86-64.
+
+The scalar and AVX2 code keep the state in memory, and each round writes to the other of two
+buffers. Merged line by line, they permute five states at once. AVX-512 has a register for each
+lane and works in place, in the four-round cycle of the Keccak team's implementation overview.
+Every round starts with the column parities in registers, and leaves the next ones there.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from gen.common import SRC, notice
+from gen.keccak import RHO, ROUND_CONSTANTS
+
+Code = Iterator[str]
+
+STRIDE = 64  # bytes between the lanes of a state in seam/keccak_wide.h
+XOR3, CHI = 0x96, 0xD2  # truth tables of a ^ b ^ c and of a ^ (~b & c)
+SAVED = ["rbx", "rbp", "r12", "r13", "r14"]
+GENERAL = ["rax", "rcx", "rdx", "r8", "r9", "r10", "r11", *SAVED]
+YMM = [f"ymm{i}" for i in range(16)]
+
+
+def source(x: int, y: int) -> int:
+    """The lane that pi moves to column x of row y."""
+    return (x + 3 * y) % 5 + 5 * x
+
+
+def lanes(base: str, first: int, stride: int) -> list[str]:
+    return [f"[{base}{first + stride * i:+}]" for i in range(25)]
+
+
+def scalar_round(old: list[str], new: list[str], constant: str) -> Code:
+    """Here the parities start as the last row alone."""
+    c, d, spare = GENERAL[:5], GENERAL[5:10], GENERAL[10:]
+    for x in (1, 4, 2, 0, 3):
+        yield from (f"xor {c[x]}, {old[x + 5 * y]}" for y in range(4))
+    for x in range(5):
+        yield f"rorx {d[x]}, {c[(x + 1) % 5]}, 63"
+        yield f"xor {d[x]}, {c[x - 1]}"
+    for y in range(5):
+        # The last row may use up theta's effect, which frees `c` for its results.
+        b = c if y < 4 else [d[source(x, y) % 5] for x in range(5)]
+        for x in range(5):
+            lane = source(x, y)
+            if y < 4:
+                yield f"mov {b[x]}, {old[lane]}"
+            yield f"xor {b[x]}, {d[lane % 5] if y < 4 else old[lane]}"
+            if RHO[lane]:
+                yield f"rorx {b[x]}, {b[x]}, {64 - RHO[lane]}"
+        for x in range(5):
+            out = spare[x % 2] if y < 4 else c[x]
+            yield f"andn {out}, {b[(x + 1) % 5]}, {b[(x + 2) % 5]}"
+            yield f"xor {out}, {b[x]}"
+            if x == y == 0:
+                yield f"xor {out}, {constant}"
+            yield f"mov {new[x + 5 * y]}, {out}"
+
+
+def avx2_rotate(out: str, value: str, count: int) -> Code:
+    if count % 8:
+        yield f"vpsrlq ymm15, {value}, {64 - count}"
+        yield f"vpaddq {out}, {value}, {value}" if count == 1 else f"vpsllq {out}, {value}, {count}"
+        yield f"vpor {out}, {out}, ymm15"
+    elif count:
+        yield f"vpshufb {out}, {value}, [rip+.Lrotate{count}]"
+
+
+def avx2_round(old: list[str], new: list[str], constant: str) -> Code:
+    c, d, b, spare = YMM[:5], YMM[5:10], YMM[10:15], YMM[15]
+    for x in range(5):
+        yield from avx2_rotate(d[x], c[(x + 1) % 5], 1)
+        yield f"vpxor {d[x]}, {d[x]}, {c[x - 1]}"
+    for y in range(5):
+        for x in range(5):
+            lane = source(x, y)
+            yield f"vpxor {b[x]}, {d[lane % 5]}, {old[lane]}"
+            yield from avx2_rotate(b[x], b[x], RHO[lane])
+        for x in range(5):
+            out = spare if y else c[x]
+            yield f"vpandn {out}, {b[(x + 1) % 5]}, {b[(x + 2) % 5]}"
+            yield f"vpxor {out}, {out}, {b[x]}"
+            if x == y == 0:
+                yield f"vpbroadcastq {spare}, {constant}"
+                yield f"vpxor {out}, {out}, {spare}"
+            yield f"vmovdqa {new[x + 5 * y]}, {out}"
+            if y:
+                yield f"vpxor {c[x]}, {c[x]}, {out}"
+
+
+def merge(streams: Iterable[Code]) -> list[str]:
+    """Interleaves independent streams so that they end together."""
+    placed = [(i / len(s), line) for s in map(list, streams) for i, line in enumerate(s)]
+    return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
+
+
+def loop(body: Iterable[str], rounds: int) -> Code:
+    """rsi walks the round constants, which end on a multiple of 256."""
+    yield from ("lea rsi, [rip+.Lconstants]", ".p2align 6", "1:")
+    yield from body
+    yield from (f"add rsi, {8 * rounds}", "test sil, sil", "jnz 1b")
+
+
+def in_memory(scalar: list[str], vector: list[str]) -> Code:
+    """Permutes the scalar state and the four vector states at these addresses; one may be empty."""
+    saved = [*SAVED, "r15"] if scalar else ["r15"]
+    yield from (f"push {register}" for register in saved)
+    yield from ("mov r15, rsp", f"sub rsp, {1024 if vector else 200}", "and rsp, -32")
+    parts = []
+    if scalar:
+        parts.append((scalar_round, scalar, lanes("rsp", 0, 8)))
+        yield from (f"mov {GENERAL[x]}, {scalar[20 + x]}" for x in range(5))
+    if vector:
+        parts.append((avx2_round, vector, lanes("rsp", 224, 32)))
+        yield from (f"vmovdqa {YMM[x]}, {vector[x]}" for x in range(5))
+        yield from (f"vpxor {YMM[i % 5]}, {YMM[i % 5]}, {vector[i]}" for i in range(5, 25))
+    there = merge(round_(state, spare, "[rsi]") for round_, state, spare in parts)
+    back = merge(round_(spare, state, "[rsi+8]") for round_, state, spare in parts)
+    yield from loop(there + back, 2)
+    yield "mov rsp, r15"
+    yield from (f"pop {register}" for register in reversed(saved))
+    if vector:
+        yield "vzeroupper"
+
+
+def avx512_parities(a: list[str], c: list[str], last_row: int) -> Code:
+    """Sums rows 0 to 2, or adds rows 3 and 4."""
+    for x in range(5):
+        if last_row == 2:
+            yield f"vmovdqa64 {c[x]}, {a[x]}"
+        yield f"vpternlogq {c[x]}, {a[x + 5 * last_row - 5]}, {a[x + 5 * last_row]}, {XOR3}"
+
+
+def avx512_round(old: list[str], new: list[str], free: list[str], constant: str) -> Code:
+    """Theta takes two-input XORs, because some cores issue three-input ones at half the rate."""
+    c = free[:5]
+    d = [free[5], free[6], c[3], c[4], c[0]]
+    for x in (0, 1):
+        yield f"vprolq {d[x]}, {c[x + 1]}, 1"
+    for x in (0, 1):
+        yield f"vpxorq {d[x]}, {d[x]}, {c[x - 1]}"
+    yield from (f"vprolq {c[x]}, {c[x]}, 1" for x in (0, 4))
+    yield from (f"vpxorq {d[4]}, {d[4]}, {c[3]}", f"vprolq {c[3]}, {c[3]}, 1")
+    yield from (f"vpxorq {d[x]}, {d[x]}, {c[x - 1]}" for x in (3, 2))
+    for y in range(5):
+        inputs = [source(x, y) for x in range(5)]
+        row = new[5 * y : 5 * y + 5] + (c[1:3] if y < 4 else d[:2])
+        yield from (f"vpxorq {old[i]}, {old[i]}, {d[i % 5]}" for i in inputs)
+        # Rotate each lane into its register once the lane that was there has left.
+        moves = dict(zip(row[5:] + row[2:5], inputs, strict=True))
+        while moves:
+            out = next(r for r in moves if all(old[i] != r for s, i in moves.items() if s != r))
+            i = moves.pop(out)
+            yield f"vprolq {out}, {old[i]}, {RHO[i]}" if i else f"vmovdqa64 {out}, {old[i]}"
+        if y == 4:
+            yield from avx512_parities(new, c, 2)
+        yield from (f"vmovdqa64 {row[x]}, {row[x + 5]}" for x in (0, 1))
+        yield from (f"vpternlogq {', '.join(row[x : x + 3])}, {CHI}" for x in range(5))
+        if y == 0:
+            yield f"vpxorq {row[0]}, {row[0]}, {constant}"
+    yield from avx512_parities(new, c, 4)
+
+
+def in_registers(ways: int) -> Code:
+    registers = [f"{'zmm' if ways == 8 else 'ymm'}{i}" for i in range(32)]
+    a, free, state = registers[:25], registers[25:], lanes("rdi", 0, STRIDE)
+    yield from (f"vmovdqa64 {a[i]}, {state[i]}" for i in range(25))
+    yield from avx512_parities(a, free, 2)
+    yield from avx512_parities(a, free, 4)
+    body: list[str] = []
+    for step in range(4):
+        new = [a[x + 5 * ((x + 2 * y) % 5)] for y in range(5) for x in range(5)]
+        body += avx512_round(a, new, free, f"qword ptr [rsi+{8 * step}]{{1to{ways}}}")
+        a = new
+    yield from loop(body, 4)
+    yield from (f"vmovdqa64 {state[i]}, {a[i]}" for i in range(25))
+    yield "vzeroupper"
+
+
+def assembly(functions: dict[str, Code]) -> str:
+    lines = [f"/* {notice(__name__)} */", '#include "arch/avx2/asm.inc"', ""]
+    for name, code in functions.items():
+        lines += [f"FUNCTION {name}", *(f"    {line}" for line in [*code, "ret"])]
+        lines += [f"END {name}", ""]
+    lines += ["CONSTANTS", "    .p2align 8"]
+    for count in (8, 56):
+        order = ", ".join(str((i & 8) + (i - count // 8) % 8) for i in range(16))
+        lines += [f".Lrotate{count}:", *[f"    .byte {order}"] * 2]
+    lines += [".Lconstants:", *(f"    .quad {value:#018x}" for value in ROUND_CONSTANTS)]
+    return "\n".join(lines) + "\n"
+
+
+def files() -> dict[str, str]:
+    spread = lanes("rdi", 0, STRIDE)
+    avx2 = {
+        "pqkem_keccak_x1_bmi": in_memory(lanes("rdi", 0, 8), []),
+        "pqkem_keccak_x1_spread_bmi": in_memory(spread, []),
+        "pqkem_keccak_x4_avx2": in_memory([], spread),
+        "pqkem_keccak_x5_avx2": in_memory(lanes("rdi", 32, STRIDE), spread),
+    }
+    avx512 = {f"pqkem_keccak_x{ways}_avx512": in_registers(ways) for ways in (4, 8)}
+    return {
+        f"{SRC}/arch/avx2/hash/keccak_rounds.S": assembly(avx2),
+        f"{SRC}/arch/avx512/hash/keccak_rounds.S": assembly(avx512),
+    }

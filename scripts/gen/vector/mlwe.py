@@ -1,0 +1,180 @@
+"""Twiddle factors of the vector Module-LWE transforms, and where those must reduce.
+
+This follows arch/vector/mlwe/transform.h step by step with a bound on every lane, adds a reduction
+wherever 16 bits could overflow, and checks the ranges that the other kernels rely on.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from gen.common import SRC, bit_reverse, c_array, c_header, centred, notice
+
+ZETAS = {3329: 17, 7681: 3844, 12289: 1260}
+LIMIT = 2**15 - 1
+LAYERS = 7
+PAIRS = 128  # a part, counted in blocks of two coefficients
+
+
+@dataclass(frozen=True)
+class Ring:
+    q: int
+    width: int  # pairs in a vec
+
+    @property
+    def vecs(self) -> int:
+        return PAIRS // self.width
+
+    @property
+    def across(self) -> int:
+        """How many layers join whole vecs."""
+        return self.vecs.bit_length() - 1
+
+    def companion(self, w: int) -> int:
+        return round(Fraction(w << 15, self.q))
+
+    def factor(self, values: list[int]) -> list[int]:
+        values = [centred(w, self.q) for w in values]
+        return values + [self.companion(w) for w in values]
+
+    def product_bound(self, bound: int, w: int) -> int:
+        """Of v16_mul_factor."""
+        w = centred(w, self.q)
+        error = abs(w - Fraction(self.companion(w) * self.q, 2**15))
+        return int(Fraction(self.q, 2) + bound * error)
+
+    def twiddle(self, layer: int, pair: int, sign: int) -> int:
+        index = (1 << layer) + (pair >> (LAYERS - layer))
+        return pow(ZETAS[self.q], sign * bit_reverse(index, LAYERS), self.q)
+
+    def butterflies(self, layer: int) -> list[tuple[int, int]]:
+        """The vecs that a layer joins."""
+        step = max(self.vecs >> (layer + 1), 1)
+        return [(v, v + step) for v in range(self.vecs) if not v & step]
+
+    def pairs_in(self, layer: int, v: int) -> list[int]:
+        """The pairs that vec v holds during a layer."""
+        if layer < self.across:
+            return list(range(v * self.width, (v + 1) * self.width))
+        a, b = (self.pairs_in(layer - 1, (v & ~1) + side) for side in (0, 1))
+        if self.width == 8 and layer == self.across:  # vec_zip by 128 bits
+            return a[4 * (v % 2) :][:4] + b[4 * (v % 2) :][:4]
+        unit = 4 if self.width == 8 else self.width  # vec_zip by 32 bits
+        starts = range(v % 2 * unit // 2, self.width, unit)
+        return [x[i] for start in starts for i in range(start, start + unit // 2) for x in (a, b)]
+
+    def twiddles(self, sign: int) -> tuple[list[int], list[int]]:
+        """For the layers across vecs by index in the tree, and for the others in order of use."""
+        whole = [1] + [
+            self.twiddle(layer, node << (LAYERS - layer), sign)
+            for layer in range(self.across)
+            for node in range(1 << layer)
+        ]
+        if sign < 0:  # the last layer also undoes 2^7 and the 2^-16 of `dot`
+            whole[:2] = [w << 9 for w in whole[:2]]
+        within = [
+            [self.twiddle(layer, pair, sign) for pair in self.pairs_in(layer, v) for _ in (0, 1)]
+            for layer in range(self.across, LAYERS)
+            for v, _ in self.butterflies(layer)
+        ]
+        return (
+            [x for w in whole for x in self.factor([w] * 8)],
+            [x for values in within for x in self.factor(values)],
+        )
+
+    def roots(self) -> list[int]:
+        """(1, root) for each block."""
+        roots = [pow(ZETAS[self.q], 2 * bit_reverse(k, LAYERS) + 1, self.q) for k in range(PAIRS)]
+        rows = ([w for k in self.pairs_in(0, v) for w in (1, roots[k])] for v in range(self.vecs))
+        return [x for row in rows for x in self.factor(row)]
+
+    def plan(self, bound: int, sign: int, last: int = 0) -> tuple[list[int], int]:
+        """The vecs to reduce, as a mask for each layer and one more, and the bound at the end.
+
+        The forward transform reduces before a layer; `last` names vecs to reduce before its last in
+        any case. The inverse reduces after a layer, while the sums still have vecs of their own.
+        """
+        bounds = [bound] * PAIRS
+        masks = [0] * (LAYERS + 1)
+
+        def reduce(slot: int, pair: int) -> None:
+            held = [self.pairs_in(min(slot, LAYERS - 1), v) for v in range(self.vecs)]
+            v = next(v for v, pairs in enumerate(held) if pair in pairs)
+            assert not masks[slot] >> v & 1
+            masks[slot] |= 1 << v
+            for p in held[v]:
+                bounds[p] = self.product_bound(bounds[p], 1)
+
+        for layer in range(LAYERS)[::sign]:
+            after: dict[int, int] = {}
+            for u, v in self.butterflies(layer):
+                first, second = self.pairs_in(layer, u), self.pairs_in(layer, v)
+                if layer == LAYERS - 1 and last >> u & 1:
+                    reduce(layer, first[0])
+                while max(self.step(bounds, layer, first, sign).values()) > LIMIT:
+                    reduce(layer + (sign < 0), max(first + second, key=bounds.__getitem__))
+                after |= self.step(bounds, layer, first, sign)
+            bounds[:] = [after[p] for p in range(PAIRS)]
+        return masks, max(bounds)
+
+    def step(self, bounds: list[int], layer: int, first: list[int], sign: int) -> dict[int, int]:
+        """The bounds after the butterflies of these pairs; one above LIMIT if they can overflow."""
+        after = {}
+        for p in first:
+            partner, w = p + (PAIRS >> (layer + 1)), self.twiddle(layer, p, sign)
+            total = bounds[p] + bounds[partner]
+            if sign > 0:
+                after[p] = after[partner] = bounds[p] + self.product_bound(bounds[partner], w)
+            elif layer > 0 or total > LIMIT:
+                after[p], after[partner] = total, self.product_bound(total, w)
+            else:
+                after[p], after[partner] = (self.product_bound(total, x << 9) for x in (1, w))
+        return after
+
+
+def header(ring: Ring) -> str:
+    q = ring.q
+    standard = (1 << q.bit_length()) - 1
+    # Small operands make small products, which saves `inverse` more reductions than it costs.
+    small = q == 3329
+    last = sum(1 << u for u, _ in ring.butterflies(LAYERS - 1)) if small else 0
+    forward, operand = ring.plan(q // 2 + 1, 1, last)
+    forward[LAYERS] = 0 if small else (1 << ring.vecs) - 1
+    operand = operand if small else ring.product_bound(operand, 1)
+    either = max(standard, operand)
+    twisted = q // 2 + either * q // 2**16 + 1
+    # For q = 12289, `dot` never has two factors that both came from standard parts.
+    factor = max(twisted, operand if q == 12289 else either)
+    product = 8 * either * factor // 2**16 + q // 2 + 1
+    inverse, plain = ring.plan(product, -1)
+    assert product <= LIMIT and q + either <= LIMIT and plain < q
+    text = [
+        "#include <stdint.h>\n",
+        f"/* Magnitudes: operands {operand}, products {product}, `inverse` {plain}. */",
+        f"#define Q {q}\n#define BITS {q.bit_length()}\n",
+        "/* A bit for each vec to reduce: before each layer and last; after each, and first. */",
+        c_array("static const uint16_t forward_reductions[]", map(hex, forward)),
+        c_array("static const uint16_t inverse_reductions[]", map(hex, inverse)),
+    ]
+    tables = {"roots": ring.roots()}
+    for name, sign in (("forward", 1), ("inverse", -1)):
+        tables[f"{name}_across"], tables[f"{name}_within"] = ring.twiddles(sign)
+    text += [c_array(f"_Alignas(64) static const int16_t {n}[]", t) for n, t in tables.items()]
+    return "\n".join(text)
+
+
+def gather_table() -> str:
+    rows = []
+    for mask in range(256):
+        kept = [hex(2 * i * 0x101 + 0x100) for i in range(8) if mask >> i & 1]
+        rows += kept + ["0"] * (8 - len(kept))
+    array = c_array("_Alignas(64) const uint16_t pqkem_gather_lanes[256 * 8]", rows)
+    return f'/* {notice(__name__)} */\n#include "arch/vector/mlwe/uniform.h"\n\n{array}'
+
+
+def files() -> dict[str, str]:
+    return {f"{SRC}/arch/vector/mlwe/gather.c": gather_table()} | {
+        f"{SRC}/arch/vector/mlwe/tables{q}.h": c_header(
+            __name__, "PQKEM_MLWE_VECTOR_TABLES_H", header(Ring(q, 8))
+        )
+        for q in ZETAS
+    }
