@@ -1,4 +1,4 @@
-"""Everything that lists the sets: size macros, descriptors, Kconfig, CMake and the harness's list."""
+"""All that lists the sets: size macros, descriptors, Kconfig, CMake and the harness's list."""
 
 import json
 

@@ -15,7 +15,7 @@ class Ring:
         return self.q.bit_length()
 
     def twiddle(self, node: int) -> int:
-        """The factor of a butterfly. Node 1 is the first layer; node m splits into 2m and 2m + 1."""
+        """A butterfly's factor. Node 1 is the first layer; node m splits into 2m and 2m + 1."""
         return pow(self.zeta, bit_reverse(node, 7), self.q)
 
     def stored(self, w: int) -> int:
@@ -33,47 +33,59 @@ class Ring:
         return [z, z0, z1, z0 * z, -z1 * z]
 
     @property
-    def last_layer(self) -> list[int]:
-        """The inverse's last factors, which also remove 2^7 and the scale of a product."""
-        scale = -(2**32) * pow(128, -1, self.q)
-        return [scale, scale * pow(self.twiddle(1), -1, self.q)]
+    def scale(self) -> int:
+        """The factor that removes the inverse transform's 2^7 and the scale of a product."""
+        return -(2**32) * pow(128, -1, self.q)
 
     @property
     def roots(self) -> list[int]:
-        return [centred(-(2**32) * self.twiddle(64 + i), self.q) for i in range(64)]
+        """The root of each even block times -2^32, then a zero to end the list."""
+        return [centred(-(2**32) * self.twiddle(64 + i), self.q) for i in range(64)] + [0]
 
 
 RINGS = [Ring(3329, 17), Ring(7681, 3844), Ring(12289, 1260)]
 PASSES = [range(2, 4), range(8, 16), range(32, 64)]
 
 
+def constants(ring: Ring) -> dict[str, int]:
+    return {
+        "ONE": ring.stored(1),
+        "SCALE": ring.stored(ring.scale),
+        "UNSCALE": ring.stored(-(2**32)),
+        "Q_INVERSE": pow(ring.q, -1, 2**32),
+        "RATIO": round(2**42 / ring.q),
+    }
+
+
+def tables(ring: Ring) -> dict[str, list[int]]:
+    """The factors of each transform in the order of use. The inverse's last pass also scales."""
+    forward = [w for nodes in PASSES for node in nodes for w in ring.forward(node)]
+    inverse = [
+        w * (ring.scale if nodes is PASSES[0] else 1)
+        for nodes in PASSES[::-1]
+        for node in nodes
+        for w in ring.inverse(node)
+    ]
+    first = ring.twiddle(1)
+    return {"forward": [first, *forward], "inverse": [*inverse, pow(first, -1, ring.q)]}
+
+
 def files() -> dict[str, str]:
-    header = ["#include <stdint.h>"]
+    macros = []
+    declarations = []
     source = [f'/* {notice(__name__)} */\n#include "generated/mlwe_tables.h"\n']
     for ring in RINGS:
         prefix = f"pqkem_mlwe_q{ring.q}"
-        forward = [
-            ring.twiddle(1),
-            *(w for nodes in PASSES for m in nodes for w in ring.forward(m)),
-        ]
-        inverse = [w for nodes in PASSES[::-1] for m in nodes for w in ring.inverse(m)]
-        constants = {
-            "ONE": ring.stored(1),
-            "UNSCALE": ring.stored(-(2**32)),
-            "Q_INVERSE": pow(ring.q, -1, 2**32),
+        macros += [f"#define {prefix}_{k} {v:#010x}" for k, v in constants(ring).items()]
+        arrays = {
+            f"uint32_t {prefix}_{name}": [f"{ring.stored(w):#010x}" for w in factors]
+            for name, factors in tables(ring).items()
         }
-        header.append("")
-        header += [f"#define {prefix}_{name} {value:#010x}U" for name, value in constants.items()]
-        tables: dict[str, list[str]] = {
-            f"uint32_t {prefix}_forward": [f"{ring.stored(w):#010x}" for w in forward],
-            f"uint32_t {prefix}_inverse": [
-                f"{ring.stored(w):#010x}" for w in inverse + ring.last_layer
-            ],
-            f"int16_t {prefix}_roots": [str(root) for root in ring.roots],
-        }
-        for name, values in tables.items():
-            header.append(f"extern const {name}[{len(values)}];")
-            source.append(c_array(f"_Alignas(4) const {name}[{len(values)}]", values))
+        arrays[f"int16_t {prefix}_roots"] = list(map(str, ring.roots))
+        for name, values in arrays.items():
+            declarations.append(f"extern const {name}[{len(values)}];")
+            source.append(c_array(f"const {name}[{len(values)}]", values))
+    header = [*macros, "", "#ifndef __ASSEMBLER__", "#include <stdint.h>", *declarations, "#endif"]
     return {
         f"{SRC}/generated/mlwe_tables.h": c_header(
             __name__, "PQKEM_GENERATED_MLWE_TABLES_H", "\n".join(header)

@@ -12,37 +12,45 @@ extern const struct pqkem_aes_kernels pqkem_aes_public_portable;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_portable;
 #define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_portable)}
 
+extern const struct pqkem_bytes pqkem_bytes_m4;
 extern const struct pqkem_bytes pqkem_bytes_portable;
 extern const struct pqkem_bytes pqkem_bytes_vector;
-#define PQKEM_GROUP_BYTES {PQKEM_SLOT_LIST(&pqkem_bytes_portable, &pqkem_bytes_portable, &pqkem_bytes_vector, &pqkem_bytes_vector, &pqkem_bytes_vector)}
+#define PQKEM_GROUP_BYTES {PQKEM_SLOT_LIST(&pqkem_bytes_portable, &pqkem_bytes_m4, &pqkem_bytes_vector, &pqkem_bytes_vector, &pqkem_bytes_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd1_m4;
 extern const struct pqkem_binomial pqkem_cbd1_portable;
 extern const struct pqkem_binomial pqkem_cbd1_vector;
-#define PQKEM_GROUP_CBD1 {PQKEM_SLOT_LIST(&pqkem_cbd1_portable, &pqkem_cbd1_portable, &pqkem_cbd1_vector, &pqkem_cbd1_vector, &pqkem_cbd1_vector)}
+#define PQKEM_GROUP_CBD1 {PQKEM_SLOT_LIST(&pqkem_cbd1_portable, &pqkem_cbd1_m4, &pqkem_cbd1_vector, &pqkem_cbd1_vector, &pqkem_cbd1_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd12_m4;
 extern const struct pqkem_binomial pqkem_cbd12_portable;
 extern const struct pqkem_binomial pqkem_cbd12_vector;
-#define PQKEM_GROUP_CBD12 {PQKEM_SLOT_LIST(&pqkem_cbd12_portable, &pqkem_cbd12_portable, &pqkem_cbd12_vector, &pqkem_cbd12_vector, &pqkem_cbd12_vector)}
+#define PQKEM_GROUP_CBD12 {PQKEM_SLOT_LIST(&pqkem_cbd12_portable, &pqkem_cbd12_m4, &pqkem_cbd12_vector, &pqkem_cbd12_vector, &pqkem_cbd12_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd2_m4;
 extern const struct pqkem_binomial pqkem_cbd2_portable;
 extern const struct pqkem_binomial pqkem_cbd2_vector;
-#define PQKEM_GROUP_CBD2 {PQKEM_SLOT_LIST(&pqkem_cbd2_portable, &pqkem_cbd2_portable, &pqkem_cbd2_vector, &pqkem_cbd2_vector, &pqkem_cbd2_vector)}
+#define PQKEM_GROUP_CBD2 {PQKEM_SLOT_LIST(&pqkem_cbd2_portable, &pqkem_cbd2_m4, &pqkem_cbd2_vector, &pqkem_cbd2_vector, &pqkem_cbd2_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd3_m4;
 extern const struct pqkem_binomial pqkem_cbd3_portable;
 extern const struct pqkem_binomial pqkem_cbd3_vector;
-#define PQKEM_GROUP_CBD3 {PQKEM_SLOT_LIST(&pqkem_cbd3_portable, &pqkem_cbd3_portable, &pqkem_cbd3_vector, &pqkem_cbd3_vector, &pqkem_cbd3_vector)}
+#define PQKEM_GROUP_CBD3 {PQKEM_SLOT_LIST(&pqkem_cbd3_portable, &pqkem_cbd3_m4, &pqkem_cbd3_vector, &pqkem_cbd3_vector, &pqkem_cbd3_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd4_m4;
 extern const struct pqkem_binomial pqkem_cbd4_portable;
 extern const struct pqkem_binomial pqkem_cbd4_vector;
-#define PQKEM_GROUP_CBD4 {PQKEM_SLOT_LIST(&pqkem_cbd4_portable, &pqkem_cbd4_portable, &pqkem_cbd4_vector, &pqkem_cbd4_vector, &pqkem_cbd4_vector)}
+#define PQKEM_GROUP_CBD4 {PQKEM_SLOT_LIST(&pqkem_cbd4_portable, &pqkem_cbd4_m4, &pqkem_cbd4_vector, &pqkem_cbd4_vector, &pqkem_cbd4_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd5_m4;
 extern const struct pqkem_binomial pqkem_cbd5_portable;
 extern const struct pqkem_binomial pqkem_cbd5_vector;
-#define PQKEM_GROUP_CBD5 {PQKEM_SLOT_LIST(&pqkem_cbd5_portable, &pqkem_cbd5_portable, &pqkem_cbd5_vector, &pqkem_cbd5_vector, &pqkem_cbd5_vector)}
+#define PQKEM_GROUP_CBD5 {PQKEM_SLOT_LIST(&pqkem_cbd5_portable, &pqkem_cbd5_m4, &pqkem_cbd5_vector, &pqkem_cbd5_vector, &pqkem_cbd5_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd8_m4;
 extern const struct pqkem_binomial pqkem_cbd8_portable;
 extern const struct pqkem_binomial pqkem_cbd8_vector;
-#define PQKEM_GROUP_CBD8 {PQKEM_SLOT_LIST(&pqkem_cbd8_portable, &pqkem_cbd8_portable, &pqkem_cbd8_vector, &pqkem_cbd8_vector, &pqkem_cbd8_vector)}
+#define PQKEM_GROUP_CBD8 {PQKEM_SLOT_LIST(&pqkem_cbd8_portable, &pqkem_cbd8_m4, &pqkem_cbd8_vector, &pqkem_cbd8_vector, &pqkem_cbd8_vector)}
 
 extern const struct pqkem_ctru_code pqkem_ctru_code_portable;
 #define PQKEM_GROUP_CTRU_CODE {PQKEM_SLOT_LIST(&pqkem_ctru_code_portable, &pqkem_ctru_code_portable, &pqkem_ctru_code_portable, &pqkem_ctru_code_portable, &pqkem_ctru_code_portable)}
@@ -81,77 +89,95 @@ extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_portable;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_vector;
 #define PQKEM_GROUP_MLWE_AKCN_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_akcn_q7681_portable, &pqkem_mlwe_akcn_q7681_portable, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector)}
 
+extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_portable;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_vector;
-#define PQKEM_GROUP_MLWE_Q12289 {PQKEM_SLOT_LIST(&pqkem_mlwe_q12289_portable, &pqkem_mlwe_q12289_portable, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_vector)}
+#define PQKEM_GROUP_MLWE_Q12289 {PQKEM_SLOT_LIST(&pqkem_mlwe_q12289_portable, &pqkem_mlwe_q12289_m4, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_vector)}
 
+extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_portable;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_vector;
-#define PQKEM_GROUP_MLWE_Q3329 {PQKEM_SLOT_LIST(&pqkem_mlwe_q3329_portable, &pqkem_mlwe_q3329_portable, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_vector)}
+#define PQKEM_GROUP_MLWE_Q3329 {PQKEM_SLOT_LIST(&pqkem_mlwe_q3329_portable, &pqkem_mlwe_q3329_m4, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_vector)}
 
+extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_portable;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_vector;
-#define PQKEM_GROUP_MLWE_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_q7681_portable, &pqkem_mlwe_q7681_portable, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_vector)}
+#define PQKEM_GROUP_MLWE_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_q7681_portable, &pqkem_mlwe_q7681_m4, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_vector)}
 
+extern const struct pqkem_packer pqkem_pack1_m4;
 extern const struct pqkem_packer pqkem_pack1_portable;
 extern const struct pqkem_packer pqkem_pack1_vector;
-#define PQKEM_GROUP_PACK1 {PQKEM_SLOT_LIST(&pqkem_pack1_portable, &pqkem_pack1_portable, &pqkem_pack1_vector, &pqkem_pack1_vector, &pqkem_pack1_vector)}
+#define PQKEM_GROUP_PACK1 {PQKEM_SLOT_LIST(&pqkem_pack1_portable, &pqkem_pack1_m4, &pqkem_pack1_vector, &pqkem_pack1_vector, &pqkem_pack1_vector)}
 
+extern const struct pqkem_packer pqkem_pack10_m4;
 extern const struct pqkem_packer pqkem_pack10_portable;
 extern const struct pqkem_packer pqkem_pack10_vector;
-#define PQKEM_GROUP_PACK10 {PQKEM_SLOT_LIST(&pqkem_pack10_portable, &pqkem_pack10_portable, &pqkem_pack10_vector, &pqkem_pack10_vector, &pqkem_pack10_vector)}
+#define PQKEM_GROUP_PACK10 {PQKEM_SLOT_LIST(&pqkem_pack10_portable, &pqkem_pack10_m4, &pqkem_pack10_vector, &pqkem_pack10_vector, &pqkem_pack10_vector)}
 
+extern const struct pqkem_packer pqkem_pack11_m4;
 extern const struct pqkem_packer pqkem_pack11_portable;
 extern const struct pqkem_packer pqkem_pack11_vector;
-#define PQKEM_GROUP_PACK11 {PQKEM_SLOT_LIST(&pqkem_pack11_portable, &pqkem_pack11_portable, &pqkem_pack11_vector, &pqkem_pack11_vector, &pqkem_pack11_vector)}
+#define PQKEM_GROUP_PACK11 {PQKEM_SLOT_LIST(&pqkem_pack11_portable, &pqkem_pack11_m4, &pqkem_pack11_vector, &pqkem_pack11_vector, &pqkem_pack11_vector)}
 
+extern const struct pqkem_packer pqkem_pack12_m4;
 extern const struct pqkem_packer pqkem_pack12_portable;
 extern const struct pqkem_packer pqkem_pack12_vector;
-#define PQKEM_GROUP_PACK12 {PQKEM_SLOT_LIST(&pqkem_pack12_portable, &pqkem_pack12_portable, &pqkem_pack12_vector, &pqkem_pack12_vector, &pqkem_pack12_vector)}
+#define PQKEM_GROUP_PACK12 {PQKEM_SLOT_LIST(&pqkem_pack12_portable, &pqkem_pack12_m4, &pqkem_pack12_vector, &pqkem_pack12_vector, &pqkem_pack12_vector)}
 
+extern const struct pqkem_packer pqkem_pack13_m4;
 extern const struct pqkem_packer pqkem_pack13_portable;
 extern const struct pqkem_packer pqkem_pack13_vector;
-#define PQKEM_GROUP_PACK13 {PQKEM_SLOT_LIST(&pqkem_pack13_portable, &pqkem_pack13_portable, &pqkem_pack13_vector, &pqkem_pack13_vector, &pqkem_pack13_vector)}
+#define PQKEM_GROUP_PACK13 {PQKEM_SLOT_LIST(&pqkem_pack13_portable, &pqkem_pack13_m4, &pqkem_pack13_vector, &pqkem_pack13_vector, &pqkem_pack13_vector)}
 
+extern const struct pqkem_packer pqkem_pack14_m4;
 extern const struct pqkem_packer pqkem_pack14_portable;
 extern const struct pqkem_packer pqkem_pack14_vector;
-#define PQKEM_GROUP_PACK14 {PQKEM_SLOT_LIST(&pqkem_pack14_portable, &pqkem_pack14_portable, &pqkem_pack14_vector, &pqkem_pack14_vector, &pqkem_pack14_vector)}
+#define PQKEM_GROUP_PACK14 {PQKEM_SLOT_LIST(&pqkem_pack14_portable, &pqkem_pack14_m4, &pqkem_pack14_vector, &pqkem_pack14_vector, &pqkem_pack14_vector)}
 
+extern const struct pqkem_packer pqkem_pack15_m4;
 extern const struct pqkem_packer pqkem_pack15_portable;
 extern const struct pqkem_packer pqkem_pack15_vector;
-#define PQKEM_GROUP_PACK15 {PQKEM_SLOT_LIST(&pqkem_pack15_portable, &pqkem_pack15_portable, &pqkem_pack15_vector, &pqkem_pack15_vector, &pqkem_pack15_vector)}
+#define PQKEM_GROUP_PACK15 {PQKEM_SLOT_LIST(&pqkem_pack15_portable, &pqkem_pack15_m4, &pqkem_pack15_vector, &pqkem_pack15_vector, &pqkem_pack15_vector)}
 
+extern const struct pqkem_packer pqkem_pack2_m4;
 extern const struct pqkem_packer pqkem_pack2_portable;
 extern const struct pqkem_packer pqkem_pack2_vector;
-#define PQKEM_GROUP_PACK2 {PQKEM_SLOT_LIST(&pqkem_pack2_portable, &pqkem_pack2_portable, &pqkem_pack2_vector, &pqkem_pack2_vector, &pqkem_pack2_vector)}
+#define PQKEM_GROUP_PACK2 {PQKEM_SLOT_LIST(&pqkem_pack2_portable, &pqkem_pack2_m4, &pqkem_pack2_vector, &pqkem_pack2_vector, &pqkem_pack2_vector)}
 
+extern const struct pqkem_packer pqkem_pack3_m4;
 extern const struct pqkem_packer pqkem_pack3_portable;
 extern const struct pqkem_packer pqkem_pack3_vector;
-#define PQKEM_GROUP_PACK3 {PQKEM_SLOT_LIST(&pqkem_pack3_portable, &pqkem_pack3_portable, &pqkem_pack3_vector, &pqkem_pack3_vector, &pqkem_pack3_vector)}
+#define PQKEM_GROUP_PACK3 {PQKEM_SLOT_LIST(&pqkem_pack3_portable, &pqkem_pack3_m4, &pqkem_pack3_vector, &pqkem_pack3_vector, &pqkem_pack3_vector)}
 
+extern const struct pqkem_packer pqkem_pack4_m4;
 extern const struct pqkem_packer pqkem_pack4_portable;
 extern const struct pqkem_packer pqkem_pack4_vector;
-#define PQKEM_GROUP_PACK4 {PQKEM_SLOT_LIST(&pqkem_pack4_portable, &pqkem_pack4_portable, &pqkem_pack4_vector, &pqkem_pack4_vector, &pqkem_pack4_vector)}
+#define PQKEM_GROUP_PACK4 {PQKEM_SLOT_LIST(&pqkem_pack4_portable, &pqkem_pack4_m4, &pqkem_pack4_vector, &pqkem_pack4_vector, &pqkem_pack4_vector)}
 
+extern const struct pqkem_packer pqkem_pack5_m4;
 extern const struct pqkem_packer pqkem_pack5_portable;
 extern const struct pqkem_packer pqkem_pack5_vector;
-#define PQKEM_GROUP_PACK5 {PQKEM_SLOT_LIST(&pqkem_pack5_portable, &pqkem_pack5_portable, &pqkem_pack5_vector, &pqkem_pack5_vector, &pqkem_pack5_vector)}
+#define PQKEM_GROUP_PACK5 {PQKEM_SLOT_LIST(&pqkem_pack5_portable, &pqkem_pack5_m4, &pqkem_pack5_vector, &pqkem_pack5_vector, &pqkem_pack5_vector)}
 
+extern const struct pqkem_packer pqkem_pack6_m4;
 extern const struct pqkem_packer pqkem_pack6_portable;
 extern const struct pqkem_packer pqkem_pack6_vector;
-#define PQKEM_GROUP_PACK6 {PQKEM_SLOT_LIST(&pqkem_pack6_portable, &pqkem_pack6_portable, &pqkem_pack6_vector, &pqkem_pack6_vector, &pqkem_pack6_vector)}
+#define PQKEM_GROUP_PACK6 {PQKEM_SLOT_LIST(&pqkem_pack6_portable, &pqkem_pack6_m4, &pqkem_pack6_vector, &pqkem_pack6_vector, &pqkem_pack6_vector)}
 
+extern const struct pqkem_packer pqkem_pack7_m4;
 extern const struct pqkem_packer pqkem_pack7_portable;
 extern const struct pqkem_packer pqkem_pack7_vector;
-#define PQKEM_GROUP_PACK7 {PQKEM_SLOT_LIST(&pqkem_pack7_portable, &pqkem_pack7_portable, &pqkem_pack7_vector, &pqkem_pack7_vector, &pqkem_pack7_vector)}
+#define PQKEM_GROUP_PACK7 {PQKEM_SLOT_LIST(&pqkem_pack7_portable, &pqkem_pack7_m4, &pqkem_pack7_vector, &pqkem_pack7_vector, &pqkem_pack7_vector)}
 
+extern const struct pqkem_packer pqkem_pack8_m4;
 extern const struct pqkem_packer pqkem_pack8_portable;
 extern const struct pqkem_packer pqkem_pack8_vector;
-#define PQKEM_GROUP_PACK8 {PQKEM_SLOT_LIST(&pqkem_pack8_portable, &pqkem_pack8_portable, &pqkem_pack8_vector, &pqkem_pack8_vector, &pqkem_pack8_vector)}
+#define PQKEM_GROUP_PACK8 {PQKEM_SLOT_LIST(&pqkem_pack8_portable, &pqkem_pack8_m4, &pqkem_pack8_vector, &pqkem_pack8_vector, &pqkem_pack8_vector)}
 
+extern const struct pqkem_packer pqkem_pack9_m4;
 extern const struct pqkem_packer pqkem_pack9_portable;
 extern const struct pqkem_packer pqkem_pack9_vector;
-#define PQKEM_GROUP_PACK9 {PQKEM_SLOT_LIST(&pqkem_pack9_portable, &pqkem_pack9_portable, &pqkem_pack9_vector, &pqkem_pack9_vector, &pqkem_pack9_vector)}
+#define PQKEM_GROUP_PACK9 {PQKEM_SLOT_LIST(&pqkem_pack9_portable, &pqkem_pack9_m4, &pqkem_pack9_vector, &pqkem_pack9_vector, &pqkem_pack9_vector)}
 
 extern const struct pqkem_sha2_kernels pqkem_sha256_portable;
 #define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_portable)}

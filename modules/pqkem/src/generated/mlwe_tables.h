@@ -2,27 +2,33 @@
 #ifndef PQKEM_GENERATED_MLWE_TABLES_H
 #define PQKEM_GENERATED_MLWE_TABLES_H
 
+#define pqkem_mlwe_q3329_ONE 0x0013afb7
+#define pqkem_mlwe_q3329_SCALE 0x912fe89f
+#define pqkem_mlwe_q3329_UNSCALE 0x97f44fab
+#define pqkem_mlwe_q3329_Q_INVERSE 0x6ba8f301
+#define pqkem_mlwe_q3329_RATIO 0x4ebedda0
+#define pqkem_mlwe_q7681_ONE 0x00088840
+#define pqkem_mlwe_q7681_SCALE 0x808cc81b
+#define pqkem_mlwe_q7681_UNSCALE 0x46640dbb
+#define pqkem_mlwe_q7681_Q_INVERSE 0x8b83e201
+#define pqkem_mlwe_q7681_RATIO 0x2220fee6
+#define pqkem_mlwe_q12289_ONE 0x00055539
+#define pqkem_mlwe_q12289_SCALE 0x8e37b42c
+#define pqkem_mlwe_q12289_UNSCALE 0x1bda1620
+#define pqkem_mlwe_q12289_Q_INVERSE 0x08ffd001
+#define pqkem_mlwe_q12289_RATIO 0x1554e391
+
+#ifndef __ASSEMBLER__
 #include <stdint.h>
-
-#define pqkem_mlwe_q3329_ONE 0x0013afb7U
-#define pqkem_mlwe_q3329_UNSCALE 0x97f44fabU
-#define pqkem_mlwe_q3329_Q_INVERSE 0x6ba8f301U
 extern const uint32_t pqkem_mlwe_q3329_forward[211];
-extern const uint32_t pqkem_mlwe_q3329_inverse[212];
-extern const int16_t pqkem_mlwe_q3329_roots[64];
-
-#define pqkem_mlwe_q7681_ONE 0x00088840U
-#define pqkem_mlwe_q7681_UNSCALE 0x46640dbbU
-#define pqkem_mlwe_q7681_Q_INVERSE 0x8b83e201U
+extern const uint32_t pqkem_mlwe_q3329_inverse[211];
+extern const int16_t pqkem_mlwe_q3329_roots[65];
 extern const uint32_t pqkem_mlwe_q7681_forward[211];
-extern const uint32_t pqkem_mlwe_q7681_inverse[212];
-extern const int16_t pqkem_mlwe_q7681_roots[64];
-
-#define pqkem_mlwe_q12289_ONE 0x00055539U
-#define pqkem_mlwe_q12289_UNSCALE 0x1bda1620U
-#define pqkem_mlwe_q12289_Q_INVERSE 0x08ffd001U
+extern const uint32_t pqkem_mlwe_q7681_inverse[211];
+extern const int16_t pqkem_mlwe_q7681_roots[65];
 extern const uint32_t pqkem_mlwe_q12289_forward[211];
-extern const uint32_t pqkem_mlwe_q12289_inverse[212];
-extern const int16_t pqkem_mlwe_q12289_roots[64];
+extern const uint32_t pqkem_mlwe_q12289_inverse[211];
+extern const int16_t pqkem_mlwe_q12289_roots[65];
+#endif
 
 #endif

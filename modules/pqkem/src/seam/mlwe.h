@@ -29,7 +29,8 @@ struct pqkem_mlwe_ring {
     /* Optional. From the `terms` operands at `b`, computes as many further parts right after them,
      * for `dot` to use. */
     void (*cache)(int16_t *b, unsigned terms);
-    /* The product sum of a[i] b[i], for 2 to 4 consecutive operands of each. `out` may be `a`. */
+    /* The product sum of a[i] b[i], for 2 to 4 consecutive operands of each. `out` may be `a`.
+     * Operands made from standard values of q or more occur in only one of the two. */
     void (*dot)(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms);
     /* Operand to standard, below q. */
     void (*normalise)(int16_t *out, const int16_t *in);

@@ -11,7 +11,8 @@
 
 #define N PQKEM_MLWE_PART
 
-/* From x / q mod 2^32 to -x / 2^32 mod q. For |x| < 2^15 (2^16 - q), |result| <= (q + 1) / 2. */
+/* From x / q mod 2^32 to -x / 2^32 mod q. For |x| < 2^15 (2^16 - q - 2), |result| <= (q + 1) / 2.
+ */
 static inline int32_t reduce(uint32_t quotient)
 {
     return (((int32_t)quotient >> 16) * Q + 32768 + Q / 2) >> 16;
@@ -27,31 +28,38 @@ static inline int32_t times_sum(int32_t a, uint32_t v, int32_t b, uint32_t w)
     return reduce((uint32_t)a * v + (uint32_t)b * w);
 }
 
-/* From -q <= a < q to 0 <= a < q. */
-static inline int32_t lift(int32_t a)
+/* The same as `reduce`, with the quotient read as unsigned, so that 0 <= result < q. */
+static inline int16_t reduce_fully(uint32_t quotient)
 {
-    return a + (a >> 31 & Q);
+    return (int16_t)(((quotient + ((32768U / Q + 1) << 16)) >> 16) * Q >> 16);
 }
 
-/* Two layers on blocks of 4 * step. Adds at most q + 1 to the bound, or resets it to 1.5 q. */
-static inline const uint32_t *forward_pass(int16_t *p, const uint32_t *w, size_t step, bool reset)
+enum reduction { NOTHING, FIRST_INPUT, FIRST_LAYER };
+
+/* Two layers on blocks of 4 * step. Adds q to the bound. Reducing the first input makes the bound
+ * 1.5 q instead, and reducing both results of the first layer makes it q. */
+static inline const uint32_t *forward_pass(int16_t *p, const uint32_t *w, size_t step,
+                                           enum reduction reduction)
 {
     for (int16_t *block = p; block != p + N; block += 4 * step, w += 5) {
         for (int16_t *x = block; x != block + step; x++) {
-            const int32_t a = reset ? times(x[0], TABLE(ONE)) : x[0];
+            const int32_t a = reduction == FIRST_INPUT ? times(x[0], TABLE(ONE)) : x[0];
             const int32_t c = times(x[2 * step], w[0]);
+            const int32_t s = reduction == FIRST_LAYER ? times(a + c, TABLE(ONE)) : a + c;
+            const int32_t t = reduction == FIRST_LAYER ? times(a - c, TABLE(ONE)) : a - c;
             const int32_t u = times_sum(x[step], w[1], x[3 * step], w[2]);
             const int32_t v = times_sum(x[step], w[3], x[3 * step], w[4]);
-            x[0] = (int16_t)(a + c + u);
-            x[step] = (int16_t)(a + c - u);
-            x[2 * step] = (int16_t)(a - c + v);
-            x[3 * step] = (int16_t)(a - c - v);
+            x[0] = (int16_t)(s + u);
+            x[step] = (int16_t)(s - u);
+            x[2 * step] = (int16_t)(t + v);
+            x[3 * step] = (int16_t)(t - v);
         }
     }
     return w;
 }
 
-/* From q/2 to 4q for q = 3329. Larger moduli are brought back to q/2, so that `dot` has room. */
+/* Bounds in units of q, from 0.5 and after each step:
+ *   q = 3329: 1, 2, 3, 4;   q = 7681: 1, 2, 3, 1.5;   q = 12289: 1, 2, 1.5, 1. */
 static void ntt(int16_t *p)
 {
     const uint32_t *w = TABLE(forward);
@@ -60,16 +68,15 @@ static void ntt(int16_t *p)
         p[i + N / 2] = (int16_t)(p[i] - t);
         p[i] = (int16_t)(p[i] + t);
     }
-    w = forward_pass(p, w + 1, 32, false);
-    w = forward_pass(p, w, 8, Q > 8192);
-    forward_pass(p, w, 2, false);
-    for (size_t i = 0; Q > 4096 && i < N; i++) {
-        p[i] = (int16_t)times(p[i], TABLE(ONE));
-    }
+    w = forward_pass(p, w + 1, 32, NOTHING);
+    w = forward_pass(p, w, 8, BITS == 14 ? FIRST_INPUT : NOTHING);
+    forward_pass(p, w, 2, BITS == 14 ? FIRST_LAYER : BITS == 13 ? FIRST_INPUT : NOTHING);
 }
 
-/* Undoes two layers, times 4. One output in four is a plain sum; the others are reduced. */
-static inline const uint32_t *inverse_pass(int16_t *p, const uint32_t *w, size_t step, bool reset)
+/* Undoes two layers, times 4. Three outputs in four are reduced. The other is the sum of the
+ * inputs, times `factor` unless that is 0. */
+static inline const uint32_t *inverse_pass(int16_t *p, const uint32_t *w, size_t step,
+                                           uint32_t factor)
 {
     for (int16_t *block = p; block != p + N; block += 4 * step, w += 5) {
         for (int16_t *x = block; x != block + step; x++) {
@@ -77,7 +84,7 @@ static inline const uint32_t *inverse_pass(int16_t *p, const uint32_t *w, size_t
             const int32_t u = x[0] - x[step];
             const int32_t t = x[2 * step] + x[3 * step];
             const int32_t v = x[2 * step] - x[3 * step];
-            x[0] = (int16_t)(reset ? times(s + t, TABLE(ONE)) : s + t);
+            x[0] = (int16_t)(factor != 0 ? times(s + t, factor) : s + t);
             x[step] = (int16_t)times_sum(u, w[1], v, w[2]);
             x[2 * step] = (int16_t)times(s - t, w[0]);
             x[3 * step] = (int16_t)times_sum(u, w[3], v, w[4]);
@@ -86,17 +93,17 @@ static inline const uint32_t *inverse_pass(int16_t *p, const uint32_t *w, size_t
     return w;
 }
 
-/* Bounds: q/2, 2q, q/2, 2q, q/2. */
+/* Bounds in units of q, from 0.5: 2, then 8 for q = 3329 and else 0.5, then 0.5, 1. */
 static void inverse(int16_t *p)
 {
-    const uint32_t *w = inverse_pass(p, TABLE(inverse), 2, false);
-    w = inverse_pass(p, w, 8, true);
-    w = inverse_pass(p, w, 32, false);
+    const uint32_t *w = inverse_pass(p, TABLE(inverse), 2, 0);
+    w = inverse_pass(p, w, 8, BITS == 12 ? 0 : TABLE(ONE));
+    w = inverse_pass(p, w, 32, TABLE(SCALE));
     for (size_t i = 0; i < N / 2; i++) {
         const int32_t a = p[i];
         const int32_t b = p[i + N / 2];
-        p[i] = (int16_t)times(a + b, w[0]);
-        p[i + N / 2] = (int16_t)times(a - b, w[1]);
+        p[i] = (int16_t)(a + b);
+        p[i + N / 2] = (int16_t)times(a - b, w[0]);
     }
 }
 
@@ -117,8 +124,8 @@ static void times_x(int16_t *p)
     }
 }
 
-/* Products are scaled by -2^-32. Operands are below 4q + 8 or 2^BITS, so the sums stay in the range
- * of `reduce`: 8 (4q + 8)^2 for q = 3329; else one operand is below q/2 + 1 or both below 2^13. */
+/* Products are scaled by -2^-32. At most eight terms are summed, of operands within the bound of
+ * `ntt` or below 2^BITS, and never both above q for 14 bits. That is in the range of `reduce`. */
 static void dot(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms)
 {
     for (size_t i = 0; i < N; i += 2) {
@@ -139,14 +146,14 @@ static void dot(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms
 static void normalise(int16_t *out, const int16_t *in)
 {
     for (size_t i = 0; i < N; i++) {
-        out[i] = (int16_t)lift(times(in[i], TABLE(ONE)));
+        out[i] = reduce_fully((uint32_t)in[i] * TABLE(ONE));
     }
 }
 
 static void normalise_sum(int16_t *p, const int16_t *e)
 {
     for (size_t i = 0; i < N; i++) {
-        p[i] = (int16_t)lift(times_sum(p[i], TABLE(UNSCALE), e[i], TABLE(ONE)));
+        p[i] = reduce_fully((uint32_t)p[i] * TABLE(UNSCALE) + (uint32_t)e[i] * TABLE(ONE));
     }
 }
 

@@ -1,0 +1,122 @@
+/* Compression and the message. smlawb and smlawt give x r / 2^16 with an error below 1.3, where r
+ * is 2^(32 + d) / q. No exact value is nearer to a rounding edge than 2^14 / q, which is more. */
+
+/* With `wrapped`, r is above 2^31 and so counts 2^32 too little, which takes x off the result. */
+.macro compress_word x, e, wrapped
+    sadd16 \x, \x, \e
+    smlawb \e, r2, \x, r12
+    smlawt lr, r2, \x, r12
+    pkhtb \e, lr, \e, asr #16
+    .if \wrapped
+    uadd16 \e, \e, \x
+    .endif
+    str \e, [r0], #4
+.endm
+
+.macro compress_loop wrapped
+9:  ldmia r1!, {r8-r11}
+    ldmia r0, {r4-r7}
+    compress_word r4, r8, \wrapped
+    compress_word r5, r9, \wrapped
+    compress_word r6, r10, \wrapped
+    compress_word r7, r11, \wrapped
+    cmp.w r0, r3
+    bne.w 9b
+    pop {r4-r11, pc}
+.endm
+
+/* void compress(int16_t *p, const int16_t *e, unsigned d) */
+function NAME(compress)
+    push {r4-r11, lr}
+    constant r4, 2 * TABLE(RATIO)
+    rsb.w r2, r2, #11
+    lsrs.w r2, r4, r2
+    mov.w r12, #0x8000
+    add.w r3, r0, #PART
+    .if BITS == 12
+    bmi.w 1f
+    compress_loop 0
+1:  compress_loop 1
+    .else
+    compress_loop 0
+    .endif
+end_function NAME(compress)
+
+/* void decompress(int16_t *p, unsigned d): centred, as in the portable code. */
+function NAME(decompress)
+    push {r4-r11, lr}
+    rsb.w r1, r1, #16
+    movw r2, #Q
+    mov.w r12, #0x8000
+    add.w r3, r0, #PART
+1:  ldmia r0, {r4-r7}
+    .irp x, r4, r5, r6, r7
+    lsl.w \x, \x, r1
+    smlabb lr, \x, r2, r12
+    smlatb \x, \x, r2, r12
+    pkhtb \x, \x, lr, asr #16
+    str \x, [r0], #4
+    .endr
+    cmp.w r0, r3
+    bne.w 1b
+    pop {r4-r11, pc}
+end_function NAME(decompress)
+
+.macro add_bits x, shift
+    and.w r9, r12, r8, lsr #\shift
+    mul r9, r9, r2
+    uadd16 \x, \x, r9
+    str \x, [r0], #4
+.endm
+
+/* void add_message(int16_t *e, const uint8_t message[32]) */
+function NAME(add_message)
+    push {r4-r11, lr}
+    movw r2, #(Q + 1) / 2
+    mov.w r12, #0x00010001
+    add.w r3, r0, #PART
+1:  ldrb r8, [r1], #1
+    ldmia r0, {r4-r7}
+    lsl.w r8, r8, #1
+    orr.w r8, r8, r8, lsl #15 /* the next bit lies 16 places above each bit */
+    add_bits r4, 1
+    add_bits r5, 3
+    add_bits r6, 5
+    add_bits r7, 7
+    cmp.w r0, r3
+    bne.w 1b
+    pop {r4-r11, pc}
+end_function NAME(add_message)
+
+/* Bit 15 of (v - w) 2^16 / q + 2^14 is the message's. Two are gathered at bits 15 and 31 of lr. */
+.macro gather_bits w, v
+    ssub16 \v, \v, \w
+    smlawb \w, r3, \v, r12
+    smlawt \v, r3, \v, r12
+    pkhbt \w, \w, \v, lsl #16
+    and.w \w, \w, #0x80008000
+    orr.w lr, \w, lr, lsr #2
+.endm
+
+/* void to_message(uint8_t message[32], const int16_t *w, const int16_t *v) */
+function NAME(to_message)
+    push {r4-r11, lr}
+    park_open 1
+    constant r3, (TABLE(RATIO) + 512) >> 10
+    mov.w r12, #0x4000
+    add.w r4, r0, #32
+    park 0, r4
+1:  ldmia r1!, {r4-r7}
+    ldmia r2!, {r8-r11}
+    mov.w lr, #0
+    gather_bits r4, r8
+    gather_bits r5, r9
+    gather_bits r6, r10
+    gather_bits r7, r11
+    lsr.w r4, lr, #24
+    orr.w r4, r4, lr, lsr #9
+    strb r4, [r0], #1
+    until_parked_end 1b
+    park_close 1
+    pop {r4-r11, pc}
+end_function NAME(to_message)

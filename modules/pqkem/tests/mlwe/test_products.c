@@ -1,0 +1,193 @@
+/* Transforms and products against their definitions, on random and extreme inputs. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "rings.h"
+
+static const struct ring *ring;
+static const struct pqkem_mlwe_ring *kernels;
+static ALIGNED int16_t a[4][N], b[8][N], product[N], noise[N], got[N];
+static int plain_a[4][N], plain_b[4][N], want[N];
+
+static int power(int base, unsigned exponent)
+{
+    int result = 1;
+    for (; exponent > 0; exponent--) {
+        result = result * base % ring->q;
+    }
+    return result;
+}
+
+static int root(unsigned block)
+{
+    unsigned reversed = 0;
+    for (unsigned i = 0; i < 7; i++) {
+        reversed |= (block >> i & 1) << (6 - i);
+    }
+    return power(ring->zeta, 2 * reversed + 1);
+}
+
+/* Remainders modulo each x^2 - root, by Horner's rule. */
+static void transform(int16_t *out, const int *in)
+{
+    for (unsigned i = 0; i < N; i++) {
+        const int r = root(i / 2);
+        int sum = 0;
+        for (int j = N - 2 + (int)(i % 2); j >= 0; j -= 2) {
+            sum = modulo(sum * r + in[j], ring->q);
+        }
+        out[i] = (int16_t)sum;
+    }
+}
+
+/* The polynomial whose transform is the constant `value` in both places of every block. */
+static void constant_operand(int16_t *operand, int *plain, int value)
+{
+    memset(plain, 0, N * sizeof *plain);
+    plain[0] = plain[1] = value % ring->q;
+    for (unsigned i = 0; i < N; i++) {
+        operand[i] = (int16_t)value;
+    }
+    if (kernels->arrange != NULL) {
+        kernels->arrange(operand);
+    }
+}
+
+/* Patterns 0 to 2 are all largest, all smallest and randomly either; the rest are random. */
+static int pick(unsigned pattern, int low, int high)
+{
+    return pattern == 0   ? high
+           : pattern == 1 ? low
+           : pattern == 2 ? (test_random() & 1 ? high : low)
+                          : test_random_in(low, high);
+}
+
+static void wide_operand(int16_t *operand, int *plain, unsigned pattern)
+{
+    for (unsigned i = 0; i < N; i++) {
+        /* Around the middle, for a centred result, or the ends, for one from 0 to q. */
+        const int value = pattern % 2 ? pick(pattern / 2, 0, 2047) : pick(pattern / 2, 1023, 1024);
+        operand[i] = (int16_t)value;
+        plain[i] = decompressed(value, 11, ring->q);
+    }
+    kernels->decompress(operand, 11);
+    kernels->ntt(operand);
+}
+
+static void small_operand(int16_t *operand, int *plain, unsigned pattern)
+{
+    for (unsigned i = 0; i < N; i++) {
+        operand[i] = (int16_t)(plain[i] = pick(pattern, -12, 12));
+    }
+    kernels->ntt(operand);
+}
+
+static void check_standard(const int *plain)
+{
+    static int16_t expected[N];
+    transform(expected, plain);
+    CHECK(memcmp(got, expected, sizeof got) == 0);
+}
+
+static void check_dot(unsigned terms)
+{
+    memset(want, 0, sizeof want);
+    for (unsigned t = 0; t < terms; t++) {
+        for (unsigned i = 0; i < N; i++) {
+            for (unsigned j = 0; plain_a[t][i] != 0 && j < N; j++) {
+                const int term = plain_a[t][i] * plain_b[t][j];
+                want[(i + j) % N] = (want[(i + j) % N] + (i + j < N ? term : -term)) % ring->q;
+            }
+        }
+    }
+    if (kernels->cache != NULL) {
+        kernels->cache(b[0], terms);
+    }
+    kernels->dot(product, a[0], b[0], terms);
+    kernels->dot(a[0], a[0], b[0], terms);
+    CHECK(memcmp(a[0], product, sizeof product) == 0);
+
+    size_t wrong = 0;
+    kernels->inverse(product);
+    for (unsigned i = 0; i < N; i++) {
+        wrong += modulo(product[i] - want[i], ring->q) != 0 || abs(product[i]) > 2 * ring->q;
+    }
+    CHECK(wrong == 0);
+
+    int error[N];
+    small_operand(noise, error, terms);
+    for (unsigned i = 0; i < N; i++) {
+        want[i] += error[i];
+    }
+    kernels->normalise_sum(memcpy(got, a[0], sizeof got), noise);
+    check_standard(want);
+}
+
+static void check_ring(unsigned pattern)
+{
+    const unsigned terms = 2 + pattern % 3;
+    const int largest = (1 << ring->bits) - 1;
+    for (unsigned t = 0; t < terms; t++) {
+        wide_operand(a[t], plain_a[t], pattern);
+        wide_operand(b[t], plain_b[t], pattern);
+    }
+    kernels->normalise(got, a[0]);
+    check_standard(plain_a[0]);
+    check_dot(terms);
+
+    /* The largest standard values, as an unchecked key may hold them, on either side. */
+    for (unsigned t = 0; t < 4; t++) {
+        constant_operand(a[t], plain_a[t], pattern % 2 ? largest : ring->q - 1);
+        small_operand(b[t], plain_b[t], pattern / 2);
+    }
+    kernels->times_x(b[1]);
+    const int top = plain_b[1][N - 1];
+    memmove(plain_b[1] + 1, plain_b[1], (N - 1) * sizeof(int));
+    plain_b[1][0] = -top;
+    check_dot(4);
+
+    for (unsigned t = 0; t < 4; t++) {
+        constant_operand(b[t], plain_b[t], largest);
+        wide_operand(a[t], plain_a[t], pattern);
+    }
+    check_dot(4);
+}
+
+/* Products whose blocks are all the same value drive the inverse's sums to their bound. */
+static void check_flat_products(void)
+{
+    for (int value = 0; value < ring->q; value += 7) {
+        constant_operand(a[0], plain_a[0], value);
+        constant_operand(a[1], plain_a[1], 0);
+        for (unsigned t = 0; t < 2; t++) {
+            memset(b[t], 0, sizeof b[t]);
+            b[t][0] = 1;
+            kernels->ntt(b[t]);
+        }
+        if (kernels->cache != NULL) {
+            kernels->cache(b[0], 2);
+        }
+        kernels->dot(product, a[0], b[0], 2);
+        kernels->inverse(product);
+        size_t wrong = 0;
+        for (unsigned i = 0; i < N; i++) {
+            wrong += (product[i] - plain_a[0][i]) % ring->q != 0;
+        }
+        CHECK(wrong == 0);
+    }
+}
+
+int main(void)
+{
+    for (ring = rings; ring != rings + COUNT(rings); ring++) {
+        FOR_EACH_SLOT (slot) {
+            kernels = ring->group[slot];
+            for (unsigned pattern = 0; pattern < 9; pattern++) {
+                test_context("q = %d, slot %u, pattern %u", ring->q, slot, pattern);
+                check_ring(pattern);
+            }
+            check_flat_products();
+        }
+    }
+    return test_result();
+}

@@ -1,0 +1,1 @@
+"""Bit packing and binomial sampling."""
