@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 FORMAT = 1
+UNDATED = datetime.fromtimestamp(0, timezone.utc)  # the date of figures whose source gives none
 OURS = "pqkem"
 KEM_OPERATIONS = ("keygen", "encaps", "decaps")
 PREPARED_OPERATIONS = ("prepare-public", "prepare-secret", "encaps-prepared", "decaps-prepared")

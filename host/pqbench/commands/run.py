@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pqbench import merge, progress, sets, store, summary, tables, targets
+from pqbench import inputs, merge, progress, sets, store, summary, tables, targets
 from pqbench.errors import PqbenchError, unknown
 from pqbench.firmware import options
 from pqbench.results import Result
@@ -158,4 +158,6 @@ def _run_target(name: str, request: Request, out: Path, results: list[Result]) -
 
 
 def _report(out: Path) -> None:
-    pass
+    from pqbench import report  # slow to import, and not needed before now
+
+    report.write(inputs.read([out], lambda problem: progress.note(f"Skipped {problem}")), out)

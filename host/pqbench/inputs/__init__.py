@@ -1,0 +1,111 @@
+"""Reads every kind of file that holds figures. A file is known by its content, not by its name."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from pqbench import progress
+from pqbench.errors import PqbenchError
+from pqbench.firmware.log import read_log
+from pqbench.inputs import google_benchmark, pqm4
+from pqbench.results import FORMAT, Result
+
+MAX_BYTES = 64 << 20
+_SUFFIXES = (".json", ".csv", ".log", ".txt")
+_OWN_OUTPUT = "report.csv"
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*[{\[]\s*(["{}]|$)')
+
+
+class ForeignFileError(PqbenchError):
+    """The file is none of the kinds that hold figures."""
+
+
+def read(paths: Iterable[Path], on_bad: Callable[[str], None] | None = None) -> list[Result]:
+    """The results in these files and folders.
+
+    Each bad file is named with its reason: to `on_bad`, or else in one error at the end.
+    """
+    results: list[Result] = []
+    problems: list[str] = []
+    for path, named in _files(paths):
+        try:
+            results += _read_file(path)
+        except PqbenchError as error:
+            if isinstance(error, ForeignFileError) and not named and path.suffix.lower() != ".json":
+                progress.note(f"Skipped {path}: {error}")
+            else:
+                (on_bad or problems.append)(f"{path}: {error}")
+    if problems:
+        raise PqbenchError("\n".join([*problems, "Nothing was written."]))
+    return results
+
+
+def _files(paths: Iterable[Path]) -> Iterator[tuple[Path, bool]]:
+    """Each file, and whether the user named it and not just its folder."""
+    for path in paths:
+        if not path.is_dir():
+            yield path, True
+            continue
+        for child in sorted(path.iterdir()):
+            if child.name.startswith(".") or child.name == _OWN_OUTPUT:
+                continue
+            if child.is_file() and child.suffix.lower() in _SUFFIXES:
+                yield child, False
+            elif child.is_dir() and any(child.glob("*.json")):
+                progress.note(f"Skipped the folder {child}. Name it to include it.")
+
+
+def _read_file(path: Path) -> list[Result]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise PqbenchError(f"{error.strerror}. Check the path.") from error
+    if len(data) > MAX_BYTES:
+        raise PqbenchError(f"it is over the limit of {MAX_BYTES >> 20} MiB. Split it.")
+    try:
+        return _parse(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"]))
+        raise PqbenchError(f"{field}: {first['msg']}. docs/results.md has the format.") from error
+
+
+def _parse(data: bytes) -> list[Result]:
+    if not data.strip():
+        raise ForeignFileError("it is empty. Get it again, or leave it out.")
+    if not _JSON.match(data) and (results := read_log(data)):
+        return results
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ForeignFileError("it is not UTF-8 text. Save it as UTF-8.") from error
+    if _JSON.match(data):
+        return _json(text)
+    if pqm4.recognises(text):
+        return pqm4.read(text)
+    raise ForeignFileError(
+        "it is not a result file, linux-bench's JSON, a UART log or pqm4's benchmarks.csv."
+    )
+
+
+def _json(text: str) -> list[Result]:
+    try:
+        document: Any = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise PqbenchError(f"its JSON is truncated or damaged: {error}. Get it again.") from error
+    fields = document if isinstance(document, dict) else {}
+    if "benchmarks" in fields:
+        return google_benchmark.read(fields)
+    if "format" not in fields:
+        raise ForeignFileError('it is not a result file: it has no "format". Leave it out.')
+    if isinstance(fields["format"], int) and fields["format"] > FORMAT:
+        raise PqbenchError(
+            f"it has the newer format {fields['format']}, and this version reads {FORMAT}. "
+            "Upgrade pqbench."
+        )
+    return [Result.model_validate_json(text)]

@@ -1,0 +1,190 @@
+"""The report's tables."""
+
+from collections.abc import Sequence
+
+from pqbench import tables
+from pqbench.merge import Entry, Series, by_scheme, grouped, is_kernel
+from pqbench.report.document import Filter, View
+from pqbench.report.rivals import Pair
+from pqbench.results import HANDSHAKES, KEM_OPERATIONS, UNDATED
+from pqbench.sets import all_sets
+from pqbench.tables import ABSENT, Cell, Table, cost, counted, largest, number, percentage
+
+TLS_BASELINE = "X25519"
+HOT_FUNCTIONS = 3
+_PLATFORM_AND_SET = (Filter("Platform"), Filter("Set"))
+
+
+def _times(ratio: float | None, detail: str = "") -> Cell:
+    text = "no ratio" if ratio is None else f"{ratio:.2f}\N{MULTIPLICATION SIGN}"
+    return Cell(text, ratio, detail)
+
+
+class Views:
+    """Makes each table. A series has one number throughout, which `sources` explains."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._entries = entries
+        self._series = grouped(entries, lambda entry: entry.series)
+        self._platforms = {
+            series: Cell(
+                f"[{index}] {series.target} {tables.code(series)} {series.core}".strip(),
+                detail=tables.machine(series._replace(core="")),
+            )
+            for index, series in enumerate(self._series, 1)
+        }
+
+    def fit(self, first: Series | None) -> View:
+        """Sizes and total cost of each of our sets. The page opens on the series `first`."""
+        columns = ["Platform", "Set", "Status", "Level", "Public key", "Ciphertext", "Wire"]
+        table = Table(
+            "Sizes and memory",
+            [*columns, "RAM", "Flash", "Exchange", "Unit"],
+            caption="Sizes are in bytes. Wire is a public key and a ciphertext. RAM is the most "
+            "that one operation takes (stack, work area and static data, without the caller's "
+            "keys). Flash is all that the library adds for one set. Exchange is keygen, encaps and "
+            "decaps together. Level is the NIST category that the designers claim.",
+        )
+        ours = (entry for entry in self._entries if entry.is_ours)
+        for (series, scheme), found in by_scheme(ours, KEM_OPERATIONS).items():
+            if row := all_sets().get(scheme):
+                records = [entry.record for entry in found.values()]
+                sizes = row.level, row.public_key_bytes, row.ciphertext_bytes, row.wire_bytes
+                table.add(
+                    *(self._platforms[series], scheme, row.status),
+                    *map(number, sizes),
+                    largest(record.ram_bytes for record in records),
+                    largest(record.flash_bytes for record in records),
+                    self._exchange(list(found.values())),
+                    counted(series),
+                )
+        platform = Filter("Platform", initial=self._platforms[first].text if first else "")
+        bounds = (Filter(column, "most") for column in ("RAM", "Flash", "Wire"))
+        return View(table, [platform, Filter("Status"), Filter("Level", "least"), *bounds])
+
+    @staticmethod
+    def _exchange(entries: Sequence[Entry]) -> Cell:
+        if len(entries) < len(KEM_OPERATIONS):
+            return Cell(ABSENT)
+        times = [ms for ms in map(tables.milliseconds, entries) if ms is not None]
+        time = tables.duration(sum(times) if len(times) == len(entries) else None)
+        return number(sum(entry.record.median for entry in entries), time)
+
+    def costs(self, title: str, operations: Sequence[str]) -> View:
+        """The medians of these operations, side by side."""
+        table = Table(
+            title,
+            ["Platform", "Set", *operations, "Unit"],
+            caption="Medians, with half the interquartile range, and milliseconds where the clock "
+            "is known. A model's spread comes from its keys, not from noise.",
+        )
+        for (series, scheme), found in by_scheme(self._entries, operations).items():
+            cells = (cost(found.get(operation)) for operation in operations)
+            table.add(self._platforms[series], scheme, *cells, counted(series))
+        return View(table, _PLATFORM_AND_SET)
+
+    def hashing(self) -> View:
+        """The share of each operation that is spent hashing."""
+        table = Table(
+            "Share spent hashing",
+            ["Platform", "Set", *KEM_OPERATIONS, "Share of", "Dearest functions in decaps"],
+            caption="Hashing is Keccak, SHA-2 and AES. The rest is arithmetic, sampling, packing "
+            "and wiping.",
+        )
+        profiled = (entry for entry in self._entries if entry.record.hashing_share is not None)
+        for (series, scheme), found in by_scheme(profiled, KEM_OPERATIONS).items():
+            shares = (
+                percentage(found[name].record.hashing_share if name in found else None)
+                for name in KEM_OPERATIONS
+            )
+            profile = (found["decaps"].record.profile if "decaps" in found else None) or {}
+            dearest = sorted(profile, key=lambda name: -profile[name])[:HOT_FUNCTIONS]
+            table.add(self._platforms[series], scheme, *shares, counted(series), ", ".join(dearest))
+        return View(table, _PLATFORM_AND_SET)
+
+    def kernels(self) -> View:
+        """Each kernel on its own."""
+        table = Table("Kernels", ["Platform", "Set", "Kernel", "Median", "Unit"])
+        for entry in filter(is_kernel, self._entries):
+            series, scheme, operation = entry.key
+            table.add(self._platforms[series], scheme, operation, cost(entry), counted(series))
+        return View(table, [*_PLATFORM_AND_SET, Filter("Kernel")])
+
+    def rivals(self, title: str, caption: str, pairs: Sequence[Pair]) -> View:
+        """Speed-ups over other implementations, each with what it rests on."""
+        operations = list(dict.fromkeys(pair.ours.record.operation for pair in pairs))
+        columns = ["Platform", "Set", "Peer", *operations, "Basis", "Source"]
+        table = Table(title, columns, caption=caption)
+        rows: dict[tuple[Series, str, Series], dict[str, Pair]] = {}
+        for pair in pairs:
+            series, scheme, operation = pair.ours.key
+            rows.setdefault((series, scheme, pair.theirs.series), {})[operation] = pair
+        order = {key: index for index, key in enumerate(e.key[:2] for e in self._entries)}
+        for key in sorted(rows, key=lambda key: order[key[:2]]):
+            (series, scheme, peer), found = key, rows[key]
+            records = [pair.theirs.record for pair in found.values()]
+            origins = (text for record in records for text in (record.source, record.note) if text)
+            own = [self._platforms[peer].text] if peer in self._platforms else []
+            table.add(
+                *(self._platforms[series], scheme),
+                Cell(peer.implementation, detail=tables.machine(peer)),
+                *(self._speed_up(found[name]) if name in found else ABSENT for name in operations),
+                self._basis(next(iter(found.values()))),
+                "; ".join(dict.fromkeys((*own, *origins))),
+            )
+        return View(table, [*_PLATFORM_AND_SET, Filter("Peer")])
+
+    @staticmethod
+    def _speed_up(pair: Pair) -> Cell:
+        theirs, ours = (number(entry.record.median).text for entry in pair)
+        details = f"{theirs} to {ours}", tables.spread(pair.ratios())
+        return _times(pair.speed_up(), ", ".join(filter(None, details)))
+
+    @staticmethod
+    def _basis(pair: Pair) -> Cell:
+        theirs, ours = (counted(entry.series) for entry in pair)
+        if pair.alike:
+            return Cell(f"both {ours}")
+        return Cell(f"mixed: {theirs} to {ours}", detail=pair.obstacle or "different machines")
+
+    def handshakes(self) -> View:
+        """TLS handshakes, against the classical baseline on the same machine."""
+        columns = ["Platform", "Group", "Handshake", "Median", "Unit", "Speed-up"]
+        table = Table(
+            "TLS 1.3 handshakes",
+            [*columns, "Wire", "Heap", "RAM", "Flash"],
+            caption=f"Speed-up is over stock Mbed TLS with {TLS_BASELINE}, on the same machine and "
+            "basis. Sizes are in bytes.",
+        )
+        entries = [entry for entry in self._entries if entry.record.operation in HANDSHAKES]
+        baselines = {
+            (entry.series.place, entry.record.operation): entry
+            for entry in entries
+            if entry.record.scheme == TLS_BASELINE and not entry.is_ours
+        }
+        for entry in entries:
+            (series, group, handshake), record = entry.key, entry.record
+            baseline = baselines.get((series.place, handshake))
+            sizes = record.wire_bytes, record.heap_bytes, record.ram_bytes, record.flash_bytes
+            table.add(
+                *(self._platforms[series], group, handshake, cost(entry), counted(series)),
+                _times(Pair(baseline, entry).speed_up()) if baseline else ABSENT,
+                *map(number, sizes),
+            )
+        return View(table, [Filter("Platform"), Filter("Group"), Filter("Handshake")])
+
+    def sources(self) -> View:
+        """What each numbered platform is, and when its figures were taken."""
+        columns = ["Platform", "Unit", "Settings", "Compiler", "Flags", "Commit and date"]
+        table = Table("Platforms", [*columns, "Records"])
+        for series, entries in self._series.items():
+            runs = sorted({(entry.platform.date, entry.platform.commit) for entry in entries})
+            dated = (f"{commit} {date.date()}".strip() for date, commit in runs if date != UNDATED)
+            shown = ("board", "clock_hz")
+            settings = (f"{name} {value}" for name, value in series.setting if name not in shown)
+            table.add(
+                *(self._platforms[series], counted(series), ", ".join(settings)),
+                *(series.compiler, series.flags, ", ".join(dict.fromkeys(dated))),
+                number(len(entries)),
+            )
+        return View(table)
