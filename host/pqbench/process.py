@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -21,24 +21,26 @@ def tail(output: str) -> str:
 def attempt(
     command: Command,
     *,
-    stdin: str = "",
+    stdin: str | Path = "",
     cwd: Path | None = None,
     env: Mapping[str, str] | None = None,
     timeout: float | None = None,
 ) -> subprocess.CompletedProcess[str]:
-    """Run a program to its end and capture its output, whatever its exit status."""
+    """Run a program on some text or a file and capture its output, whatever its exit status."""
     try:
-        return subprocess.run(
-            command,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            cwd=cwd,
-            env=env,
-            timeout=timeout,
-            check=False,
-        )
+        with stdin.open("rb") if isinstance(stdin, Path) else nullcontext() as file:
+            return subprocess.run(
+                command,
+                stdin=file,
+                input=None if isinstance(stdin, Path) else stdin,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                cwd=cwd,
+                env=env,
+                timeout=timeout,
+                check=False,
+            )
     except subprocess.TimeoutExpired as error:
         raise PqbenchError(f"{command[0]} did not finish within {timeout:g} s.") from error
 

@@ -1,0 +1,30 @@
+"""The functions and instructions of a static executable."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+
+from pqbench import process, tools
+from pqbench.m4.image import Image
+
+OBJDUMP = tools.Tool("llvm-objdump-19", "llvm-19")
+INSTRUCTION_BYTES = 4
+
+
+class Program(Image):
+    """A static executable at fixed addresses. A function is known by its index in `functions`."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.path = path
+
+    def address_of(self, name: str) -> int:
+        """Where a function starts."""
+        return next(function.start for function in self.functions if function.name == name)
+
+    @cached_property
+    def text(self) -> dict[int, str]:
+        """Each instruction in LLVM's syntax, by address."""
+        listing = process.output([OBJDUMP.name, "-d", "--no-show-raw-insn", self.path])
+        found = re.findall(r"^ *([0-9a-f]+): +\t(.+)$", listing, re.MULTILINE)
+        return {int(address, 16): instruction for address, instruction in found}

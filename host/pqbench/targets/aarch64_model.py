@@ -1,0 +1,116 @@
+"""The AArch64 build under qemu-user: exact instruction counts, and cycles from llvm-mca."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pqbench import build, linux_bench, process, progress, sets, tools
+from pqbench.a64 import schedule, trace
+from pqbench.a64.program import OBJDUMP, Program
+from pqbench.errors import PqbenchError, unknown
+from pqbench.results import Record, Result
+from pqbench.targets import Request, Target
+
+NAME = "aarch64-model"
+BACKENDS = ("portable", "neon")
+PROFILE_FUNCTIONS = 30
+
+
+class Core(NamedTuple):
+    """The CPU that QEMU emulates, which decides the library's run-time choices, and its model."""
+
+    qemu: str
+    mca: str
+
+
+CORES = {
+    "cortex-a53": Core("cortex-a53", "cortex-a55"),  # LLVM's own A53 model is 29 to 47% too slow
+    "cortex-a72": Core("cortex-a72", "cortex-a72"),
+    "cortex-a76": Core("cortex-a76", "neoverse-n1"),  # the N1 is the A76's server twin
+    "neoverse-n1": Core("neoverse-n1", "neoverse-n1"),
+}
+COUNTED_ON = "cortex-a72"
+
+
+class _Model:
+    """A build of trace-bench, and what turns its traces into records."""
+
+    def __init__(self, request: Request) -> None:
+        tools.require(tools.QEMU_AARCH64, *((schedule.MCA, OBJDUMP) if request.cores else ()))
+        options = {**build.library_options(request.sets), **linux_bench.aarch64_toolchain()}
+        self.build = build.cmake(NAME, linux_bench.SOURCE, {**options, "PQBENCH_TRACE": "ON"})
+        self.program = Program(self.build.folder / "trace-bench")
+        self.globs = request.operations or ("*",)
+        self.schedulers = {
+            core: schedule.Scheduler(self.program, CORES[core].mca) for core in request.cores
+        }
+
+    def records(self, scheme: str, backend: str) -> Iterator[Record]:
+        """Instruction counts, then the cycles of each core."""
+        for core in dict.fromkeys((COUNTED_ON, *self.schedulers)):
+            for operation, regions in self._trace(scheme, backend, CORES[core].qemu).items():
+                names = {"scheme": scheme, "operation": operation}
+                if core == COUNTED_ON:
+                    counts = [_instructions_by_function(region) for region in regions]
+                    yield self._record(counts, unit="instructions", basis="emulated", **names)
+                if core in self.schedulers:
+                    costs = [self.schedulers[core].cycles_by_function(each) for each in regions]
+                    yield self._record(costs, unit="cycles", basis="modelled", core=core, **names)
+
+    def _trace(self, scheme: str, backend: str, cpu: str) -> dict[str, list[trace.Region]]:
+        checked = process.attempt([*trace.qemu(cpu), self.program.path, scheme, backend])
+        if checked.returncode:
+            raise PqbenchError(f"On QEMU's {cpu}: {process.tail(checked.stderr)}")
+        # Only rejection sampling of a matrix makes the work vary much from key to key.
+        keys = 3 if sets.all_sets()[scheme].family == "mlwe" else 1
+        regions, names = trace.run(self.program, cpu, [scheme, backend, str(keys), *self.globs])
+        traces: dict[str, list[trace.Region]] = {}
+        for operation, region in zip(names.splitlines(), regions, strict=True):
+            traces.setdefault(operation, []).append(region)
+        return traces
+
+    def _record(self, profiles: Sequence[Mapping[int, float]], **fields: Any) -> Record:
+        totals = [round(sum(profile.values())) for profile in profiles]
+        middle = statistics.median_low(totals)
+        named: Counter[str] = Counter()
+        hashing = 0.0
+        for index, cost in profiles[totals.index(middle)].items():
+            function = self.program.functions[index]
+            named[function.name] += round(cost)
+            hashing += cost * function.hashes
+        return Record.of(
+            totals,
+            hashing_share=min(round(hashing / middle, 4), 1),
+            profile=dict((+named).most_common(PROFILE_FUNCTIONS)),
+            **fields,
+        )
+
+
+def _instructions_by_function(region: trace.Region) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    for block, repeats in Counter(region).items():
+        counts[block.function] += block.length * repeats
+    return counts
+
+
+def _measure(request: Request) -> Iterator[Result]:
+    for core in request.cores:
+        if core not in CORES:
+            raise unknown("core", core, CORES)
+    model = _Model(request)
+    platform = model.build.platform("AArch64 under QEMU")
+    backends = request.backends or BACKENDS
+    with progress.task(f"Measuring on {NAME}", len(request.sets) * len(backends)) as task:
+        for scheme in request.sets:
+            for backend in backends:
+                for record in model.records(scheme, backend):
+                    yield Result(target=NAME, backend=backend, platform=platform, records=[record])
+                task.advance(f"{scheme} {backend}")
+
+
+TARGET = Target(
+    summary=f"The AArch64 build under QEMU; --core models cycles ({', '.join(CORES)})",
+    backends=BACKENDS,
+    measure=_measure,
+)

@@ -1,0 +1,36 @@
+"""This computer, timed by Google Benchmark."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from pqbench import linux_bench, process, tools
+from pqbench.results import Result
+from pqbench.targets import Request, Target
+
+GOOGLE_BENCHMARK = tools.Tool("/usr/include/benchmark/benchmark.h", "libbenchmark-dev")
+
+
+def program(request: Request) -> Path:
+    """Build linux-bench for this computer."""
+    tools.require(tools.CC, tools.CXX, GOOGLE_BENCHMARK)
+    options: dict[str, str | Path] = {}
+    return linux_bench.program("bench-host", request.sets, options)
+
+
+def _measure(request: Request) -> Iterator[Result]:
+    path = program(request)
+
+    def run(arguments: Sequence[str]) -> str:
+        done = process.attempt([path, *arguments], timeout=linux_bench.SECONDS_PER_SET)
+        if done.returncode:
+            raise linux_bench.failure(done.returncode, done.stderr)
+        return done.stdout
+
+    yield from linux_bench.measure("host", request, run)
+
+
+TARGET = Target(
+    summary="This computer, timed by Google Benchmark",
+    backends=("portable", "avx2", "avx512", "neon"),
+    measure=_measure,
+)
