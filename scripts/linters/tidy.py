@@ -1,0 +1,75 @@
+"""Runs clang-tidy on each source file, compiled for the CPU that the file is written for."""
+
+import os
+import re
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+from pqbench import process, tools
+from pqbench.sets import all_sets
+from pqbench.targets.host import GOOGLE_BENCHMARK
+
+_INCLUDES = (
+    "modules/pqkem/include",
+    "modules/pqkem/src",
+    "modules/pqkem/tests/support",
+    "app/core",
+    "app/kernels",
+    "host/linux-bench",
+)
+_TEXT_FROM_CMAKE = ("BENCH_COMPILER", "BENCH_FLAGS")
+_CORTEX_M4 = re.compile(r"^(?!host/).*[/_]m4[/_.]|/ports/(bare-metal|stm32f4)/|cortex.m")
+_AARCH64 = re.compile(r"[/_]neon[/_.]")
+_X86_FEATURES = ("-march=icelake-server",)
+# Deep analysis takes minutes on unrolled kernels.
+_SHALLOW_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "mode=shallow")
+_FINDING = re.compile(r"^\S+: (?:error|warning): .*$", re.MULTILINE)
+_ZEPHYR = re.compile(rb"#include <zephyr/")
+
+
+@cache
+def _cortex_m4() -> list[str]:
+    tools.require(tools.ARM_GCC)
+    search = process.attempt([tools.ARM_GCC.name, "-xc", "-E", "-v", "-"]).stderr
+    libc = re.findall(r"^ (/\S+/include)$", search, re.MULTILINE)[-1]
+    return ["--target=thumbv7em-none-eabihf", "-mcpu=cortex-m4", "-isystem", libc]
+
+
+@cache
+def _aarch64() -> list[str]:
+    tools.require(tools.AARCH64_GCC)
+    return ["--target=aarch64-linux-gnu", "-march=armv8.2-a+crypto+sha3"]
+
+
+def _flags(path: Path) -> list[str]:
+    flags = ["-std=c++17" if path.suffix == ".cpp" else "-std=gnu11", "-Wall", "-Wextra"]
+    flags += _SHALLOW_ANALYSIS
+    flags += [f"-I{folder}" for folder in _INCLUDES]
+    flags += sorted({f"-DPQKEM_WITH_{row.family.upper()}" for row in all_sets().values()})
+    flags += [f'-D{name}=""' for name in _TEXT_FROM_CMAKE]
+    if _CORTEX_M4.search(path.as_posix()):
+        return flags + _cortex_m4()
+    if _AARCH64.search(path.as_posix()):
+        return flags + _aarch64()
+    return [*flags, *_X86_FEATURES]
+
+
+def passes(sources: Sequence[Path]) -> bool:
+    """Whether clang-tidy finds nothing. Files that need Zephyr's headers are named and left out."""
+    tools.require(tools.Tool("clang-tidy", "clang-tidy"), tools.CXX, GOOGLE_BENCHMARK)
+    zephyr = [path for path in sources if _ZEPHYR.search(path.read_bytes())]
+    if zephyr:
+        print(f"Skipped for want of Zephyr: {' '.join(map(str, zephyr))}")
+    commands = [
+        ["clang-tidy", "--quiet", str(path), "--", *_flags(path)]
+        for path in sources
+        if path not in zephyr
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failures = [done for done in pool.map(process.attempt, commands) if done.returncode]
+    findings = (_FINDING.findall(done.stdout) or [done.stdout + done.stderr] for done in failures)
+    for finding in dict.fromkeys(line for lines in findings for line in lines):
+        print(finding)
+    return not failures
