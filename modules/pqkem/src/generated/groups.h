@@ -6,11 +6,15 @@
 
 #include "seam/backend.h"
 
+extern const struct pqkem_aes_kernels pqkem_aes_public_avx2;
+extern const struct pqkem_aes_kernels pqkem_aes_public_avx512;
 extern const struct pqkem_aes_kernels pqkem_aes_public_portable;
-#define PQKEM_GROUP_AES_PUBLIC {PQKEM_SLOT_LIST(&pqkem_aes_public_portable, &pqkem_aes_public_portable, &pqkem_aes_public_portable, &pqkem_aes_public_portable, &pqkem_aes_public_portable)}
+#define PQKEM_GROUP_AES_PUBLIC {PQKEM_SLOT_LIST(&pqkem_aes_public_portable, &pqkem_aes_public_portable, &pqkem_aes_public_avx2, &pqkem_aes_public_avx512, &pqkem_aes_public_portable)}
 
+extern const struct pqkem_aes_kernels pqkem_aes_secret_avx2;
+extern const struct pqkem_aes_kernels pqkem_aes_secret_avx512;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_portable;
-#define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_portable)}
+#define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_avx2, &pqkem_aes_secret_avx512, &pqkem_aes_secret_portable)}
 
 extern const struct pqkem_bytes pqkem_bytes_m4;
 extern const struct pqkem_bytes pqkem_bytes_portable;
@@ -179,10 +183,12 @@ extern const struct pqkem_packer pqkem_pack9_portable;
 extern const struct pqkem_packer pqkem_pack9_vector;
 #define PQKEM_GROUP_PACK9 {PQKEM_SLOT_LIST(&pqkem_pack9_portable, &pqkem_pack9_m4, &pqkem_pack9_vector, &pqkem_pack9_vector, &pqkem_pack9_vector)}
 
+extern const struct pqkem_sha2_kernels pqkem_sha256_avx2;
 extern const struct pqkem_sha2_kernels pqkem_sha256_portable;
-#define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_portable)}
+#define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_avx2, &pqkem_sha256_avx2, &pqkem_sha256_portable)}
 
+extern const struct pqkem_sha2_kernels pqkem_sha512_avx2;
 extern const struct pqkem_sha2_kernels pqkem_sha512_portable;
-#define PQKEM_GROUP_SHA512 {PQKEM_SLOT_LIST(&pqkem_sha512_portable, &pqkem_sha512_portable, &pqkem_sha512_portable, &pqkem_sha512_portable, &pqkem_sha512_portable)}
+#define PQKEM_GROUP_SHA512 {PQKEM_SLOT_LIST(&pqkem_sha512_portable, &pqkem_sha512_portable, &pqkem_sha512_avx2, &pqkem_sha512_avx2, &pqkem_sha512_portable)}
 
 #endif

@@ -1,0 +1,14 @@
+/* VAES, four blocks to a register. */
+#include <immintrin.h>
+
+typedef __m512i wide;
+#define WIDE(name) _mm512_##name
+#define WIDE_REPEAT _mm512_broadcast_i32x4
+#define WIDE_TARGET __attribute__((target("aes,vaes")))
+
+#include "arch/avx2/hash/aes_stream.h"
+
+const struct pqkem_aes_kernels pqkem_aes_secret_avx512 = {pqkem_aes_expand_ni, stream,
+                                                          PQKEM_CPU_VAES, &pqkem_aes_secret_ni};
+const struct pqkem_aes_kernels pqkem_aes_public_avx512 = {pqkem_aes_expand_ni, stream,
+                                                          PQKEM_CPU_VAES, &pqkem_aes_public_ni};
