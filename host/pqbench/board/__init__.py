@@ -1,0 +1,1 @@
+"""Boards, real and emulated: Zephyr builds, OpenOCD, Renode and serial ports."""

@@ -1,0 +1,101 @@
+"""Finds the user's west workspace, or creates one."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import typer
+
+from pqbench import paths, process, progress, tools
+from pqbench.errors import PqbenchError
+
+_UNFINISHED = ".unfinished"
+_SDK_HOMES = (Path.home(), Path.home() / ".local", Path("/opt"), Path("/usr/local"))
+_BY_HAND = (
+    "Name a workspace with --workspace, or run `pqbench flash` in a terminal to have one created. "
+    "docs/board.md shows how to make one by hand."
+)
+MISSING = f"No Zephyr workspace found. {_BY_HAND}"
+
+
+def _own() -> Path:
+    return paths.cache_dir() / "zephyr-workspace"
+
+
+def _without_base() -> dict[str, str]:
+    """ZEPHYR_BASE may name another workspace's Zephyr."""
+    return {key: value for key, value in os.environ.items() if key != "ZEPHYR_BASE"}
+
+
+def _is_workspace(folder: Path) -> bool:
+    return (folder / ".west" / "config").is_file() and not (folder / _UNFINISHED).exists()
+
+
+def find(named: Path | None = None) -> Path | None:
+    """The workspace that was named; else the one around ZEPHYR_BASE, here or us; else our own."""
+    if named:
+        if not _is_workspace(named):
+            raise PqbenchError(f"{named} is no west workspace: it has no .west/config. {_BY_HAND}")
+        return named.absolute()
+    inside = [Path(base).absolute()] if (base := os.environ.get("ZEPHYR_BASE")) else []
+    inside += [Path.cwd(), paths.ROOT]
+    candidates = [folder for start in inside for folder in (start, *start.parents)]
+    return next(filter(_is_workspace, [*candidates, _own()]), None)
+
+
+def find_or_create(named: Path | None) -> Path:
+    """A workspace. Creating one is a large download, which only a person can agree to."""
+    if found := find(named):
+        return found
+    question = f"Download Zephyr into {_own()}? It takes about 2 GB."
+    if not (sys.stdin.isatty() and typer.confirm(question, err=True)):
+        raise PqbenchError(MISSING)
+    create(_own(), paths.ROOT / "west.yml")
+    return _own()
+
+
+def create(folder: Path, manifest: Path) -> None:
+    """Fill a workspace from a manifest. After an interruption it goes on where it stopped."""
+    tools.require(tools.Tool("git", "git"))
+    (folder / "manifest").mkdir(parents=True, exist_ok=True)
+    (folder / _UNFINISHED).touch()
+    shutil.copy(manifest, folder / "manifest" / "west.yml")
+    programs = folder / ".venv" / "bin"
+    alone = _without_base()
+    with progress.task("Downloading Zephyr"):
+        process.output([sys.executable, "-m", "venv", programs.parent])
+        process.output([programs / "pip", "install", "west"])
+        if not (folder / ".west").exists():
+            process.output([programs / "west", "init", "-l", "manifest"], cwd=folder, env=alone)
+        update: process.Command = [programs / "west", "update", "--narrow", "-o=--depth=1"]
+        process.output(update, cwd=folder, env=alone)
+        requirements = folder / "zephyr" / "scripts" / "requirements-base.txt"
+        process.output([programs / "pip", "install", "--requirement", requirements])
+    (folder / _UNFINISHED).unlink()
+
+
+def west(workspace: Path) -> Path:
+    """The west in the workspace's .venv, where Zephyr's guide puts it, or else the one on PATH."""
+    if found := shutil.which("west", path=workspace / ".venv" / "bin") or shutil.which("west"):
+        return Path(found)
+    raise PqbenchError(
+        f"Missing: west. Activate the Python environment that you use with {workspace}, or run: "
+        "pip install west -r zephyr/scripts/requirements-base.txt"
+    )
+
+
+def environment() -> dict[str, str]:
+    """The environment for west. With no Zephyr SDK and no other choice, it names GNU Arm."""
+    settings = _without_base()
+    chosen = settings.keys() & {"ZEPHYR_TOOLCHAIN_VARIANT", "ZEPHYR_SDK_INSTALL_DIR"}
+    registered = (Path.home() / ".cmake" / "packages" / "Zephyr-sdk").is_dir()
+    if chosen or registered or any(any(home.glob("zephyr-sdk*/")) for home in _SDK_HOMES):
+        return settings
+    tools.require(tools.ARM_GCC)
+    prefix = Path(str(tools.ARM_GCC.find())).resolve().parents[1]
+    return {
+        **settings,
+        "ZEPHYR_TOOLCHAIN_VARIANT": "gnuarmemb",
+        "GNUARMEMB_TOOLCHAIN_PATH": str(prefix),
+    }
