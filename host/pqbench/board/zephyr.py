@@ -47,6 +47,7 @@ def firmware(
     options = {
         "BENCH_CLOCK_MHZ": str(boards.clock_of(request)),
         **_kconfig(request, names, backend),
+        **dict(request.cmake),
         **(more or {}),
     }
     folder = west_build(root, APP, boards.board_of(request).name, options)

@@ -42,7 +42,7 @@ def command(
     """
     connect = connector(target)
     backends = tuple(dict.fromkeys(backend or ()))
-    valid = targets.load(target).backends if target in targets.names() else targets.BACKENDS
+    valid = targets.load(target).backends
     for name in backends:
         if name not in valid:
             raise unknown(f"{target} backend", name, valid)

@@ -10,7 +10,7 @@ _POSIX = {"host": posix.connect_host, "aarch64-model": posix.connect_aarch64}
 
 def connector(name: str) -> targets.Connect:
     """What builds and starts the firmware on a target."""
-    if connect := _POSIX.get(name) or targets.load(name).connect:
+    if connect := targets.load(name).connect or _POSIX.get(name):
         return connect
     able = [each for each in targets.names() if each in _POSIX or targets.load(each).connect]
     raise PqbenchError(f"{name} does not run the firmware. Choose from: {', '.join(able)}.")

@@ -10,7 +10,7 @@ from pqbench.targets import Request
 
 def connect_host(request: Request) -> Generator[Session, None, None]:
     """One session, which has every backend that this CPU runs."""
-    with link.program([images.posix(request.sets).elf]) as stream:
+    with link.program([images.posix(request.sets, dict(request.cmake)).elf]) as stream:
         yield Session(stream)
 
 

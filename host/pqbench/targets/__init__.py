@@ -26,6 +26,7 @@ class Request:
     peers: bool = False
     cores: tuple[str, ...] = ()
     fpu: bool = True  # on Cortex-M4
+    cmake: tuple[tuple[str, str | Path], ...] = ()  # further options for the firmware's build
     # A board
     board: str | None = None
     probe: str | None = None

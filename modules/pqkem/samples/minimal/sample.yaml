@@ -15,7 +15,7 @@ tests:
       - nucleo_f429zi
   sample.pqkem.minimal.emulated:
     platform_allow:
-      - mps2/an386
+      - mps2/an385
     extra_configs:
       - CONFIG_TEST_RANDOM_GENERATOR=y
       - CONFIG_PQKEM_ALLOW_TEST_RANDOM=y
