@@ -5,7 +5,7 @@ x0 and s0 are the most significant bits. The constant 0x63 is left out.
 
 from typing import NamedTuple
 
-from .text import SOURCE, banner
+from gen.common import SRC, c_header
 
 _CIRCUIT = """
 y14=x3^x5 y13=x0^x6 y9=x0^x3 y8=x0^x5 t0=x1^x2 y1=t0^x7 y4=y1^x3 y12=y13^y14 y2=y1^x0 y5=y1^x6
@@ -58,18 +58,13 @@ def files() -> dict[str, str]:
     body += [f"const uint32_t {g.out} = {g.left} {g.operator} {g.right};" for g in gates()]
     body += [f"q[{k}] = s{7 - k};" for k in range(8)]
     statements = "".join(f"    {line}\n" for line in body)
-    return {
-        f"{SOURCE}/arch/portable/hash/aes_sbox.h": f"""{banner(__name__)}\
-#ifndef PQKEM_ARCH_PORTABLE_HASH_AES_SBOX_H
-#define PQKEM_ARCH_PORTABLE_HASH_AES_SBOX_H
-
+    text = f"""
 #include <stdint.h>
 
 /* S(x) + 0x63 for 32 bytes x at once; q[k] holds their bits k. */
 static void pqkem_aes_sbox(uint32_t q[8])
 {{
 {statements}}}
-
-#endif
 """
-    }
+    guard = "PQKEM_ARCH_PORTABLE_HASH_AES_SBOX_H"
+    return {f"{SRC}/arch/portable/hash/aes_sbox.h": c_header(__name__, guard, text)}

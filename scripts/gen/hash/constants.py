@@ -1,7 +1,8 @@
-"""The constants of AES and SHA-2, from their definitions."""
+"""The constants of AES, SHA-2 and Keccak, from their definitions."""
 
-from .aes_circuit import sbox
-from .text import SOURCE, banner, hex_rows
+from gen.common import SRC, c_array, notice
+from gen.hash.aes_circuit import sbox
+from gen.hash.keccak import ROUND_CONSTANTS
 
 _PRIMES = [n for n in range(2, 410) if all(n % d for d in range(2, n))]
 
@@ -23,17 +24,18 @@ def _aes_entry(byte: int) -> int:
 
 def _array(name: str, bits: int, values: list[int]) -> str:
     declaration = f"_Alignas(16) const uint{bits}_t pqkem_{name}[{len(values)}]"
-    return f"\n{declaration} = {{\n{hex_rows(values, bits)}}};\n"
+    return "\n" + c_array(declaration, (f"0x{value:0{bits // 4}X}" for value in values))
 
 
 def files() -> dict[str, str]:
     cube_roots = [_root_fraction(prime, 3) for prime in _PRIMES]
     text = (
-        f"{banner(__name__)}"
-        '#include "arch/portable/hash/aes_parts.h"\n#include "seam/sha2.h"\n'
+        f"/* {notice(__name__)} */\n"
+        '#include "arch/portable/hash/aes_parts.h"\n#include "seam/keccak.h"\n#include "seam/sha2.h"\n'
         + _array("aes_table", 32, [_aes_entry(byte) for byte in range(256)])
+        + _array("keccak_constants", 64, ROUND_CONSTANTS)
         + _array("sha256_constants", 32, [root >> 32 for root in cube_roots[:64]])
         + _array("sha512_constants", 64, cube_roots)
         + _array("sha2_initial", 64, [_root_fraction(prime, 2) for prime in _PRIMES[:8]])
     )
-    return {f"{SOURCE}/arch/portable/hash/constants.c": text}
+    return {f"{SRC}/arch/portable/hash/constants.c": text}

@@ -78,8 +78,9 @@ extern const struct pqkem_ctru_ring pqkem_ctru_ring768_portable;
 #define PQKEM_GROUP_CTRU_RING768 {PQKEM_SLOT_LIST(&pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable)}
 
 extern const struct pqkem_keccak pqkem_keccak_avx2;
+extern const struct pqkem_keccak pqkem_keccak_m4;
 extern const struct pqkem_keccak pqkem_keccak_portable;
-#define PQKEM_GROUP_KECCAK {PQKEM_SLOT_LIST(&pqkem_keccak_portable, &pqkem_keccak_portable, &pqkem_keccak_avx2, &pqkem_keccak_avx2, &pqkem_keccak_portable)}
+#define PQKEM_GROUP_KECCAK {PQKEM_SLOT_LIST(&pqkem_keccak_portable, &pqkem_keccak_m4, &pqkem_keccak_avx2, &pqkem_keccak_avx2, &pqkem_keccak_portable)}
 
 extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx2;
 extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx512;

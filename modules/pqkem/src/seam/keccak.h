@@ -8,6 +8,9 @@
 
 #define PQKEM_KECCAK_LANES 25
 
+/* The round constants, in standard bit order. */
+extern const uint64_t pqkem_keccak_constants[24];
+
 struct pqkem_keccak {
     void (*permute)(uint64_t state[PQKEM_KECCAK_LANES], unsigned cpu);
     /* XORs 8 * count bytes, of any alignment, into consecutive lanes. count is at least 1. */
