@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pqbench import linux_bench, process, tools
+from pqbench import linux_bench, peers, process, tools
 from pqbench.results import Result
 from pqbench.targets import Request, Target
 
@@ -13,7 +13,7 @@ GOOGLE_BENCHMARK = tools.Tool("/usr/include/benchmark/benchmark.h", "libbenchmar
 def program(request: Request) -> Path:
     """Build linux-bench for this computer."""
     tools.require(tools.CC, tools.CXX, GOOGLE_BENCHMARK)
-    options: dict[str, str | Path] = {}
+    options = peers.cmake_options() if request.peers else {}
     return linux_bench.program("bench-host", request.sets, options)
 
 
