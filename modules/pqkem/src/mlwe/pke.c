@@ -40,8 +40,7 @@ static void each_part(void (*kernel)(int16_t *), int16_t *parts, unsigned count)
     }
 }
 
-/* Completes a factor that starts with the transformed vector. */
-static void finish_factor(const struct pqkem_call *call, int16_t *factor)
+void pqkem_mlwe_finish_factor(const struct pqkem_call *call, int16_t *factor)
 {
     const struct pqkem_mlwe_params *p = call->params;
     const struct pqkem_mlwe_ring *ring = PQKEM_PICK(call, p->ring);
@@ -58,7 +57,8 @@ static void finish_factor(const struct pqkem_call *call, int16_t *factor)
     }
 }
 
-static void multiply(const struct pqkem_mlwe_pke *pke, const int16_t *row, const int16_t *factor)
+void pqkem_mlwe_multiply(const struct pqkem_mlwe_pke *pke, const int16_t *row,
+                         const int16_t *factor)
 {
     for (unsigned i = 0; i < pke->p->parts; i++) {
         pke->ring->dot(pke->product + pqkem_mlwe_span(i), row, factor + i * dot_span(pke->call),
@@ -104,7 +104,7 @@ void pqkem_mlwe_make_secret(struct pqkem_mlwe_pke *pke, int16_t *factor, uint8_t
         }
         PQKEM_PICK(pke->call, p->pack_s)->pack(packed, pke->row, pqkem_mlwe_span(p->terms));
     }
-    finish_factor(pke->call, factor);
+    pqkem_mlwe_finish_factor(pke->call, factor);
 }
 
 void pqkem_mlwe_load_secret(struct pqkem_call *call, int16_t *factor, const uint8_t *packed)
@@ -112,14 +112,14 @@ void pqkem_mlwe_load_secret(struct pqkem_call *call, int16_t *factor, const uint
     const struct pqkem_mlwe_params *p = call->params;
     PQKEM_PICK(call, p->pack_s)->unpack(factor, packed, pqkem_mlwe_span(p->terms));
     each_part(PQKEM_PICK(call, p->ring)->arrange, factor, p->terms);
-    finish_factor(call, factor);
+    pqkem_mlwe_finish_factor(call, factor);
 }
 
 void pqkem_mlwe_make_public(struct pqkem_mlwe_pke *pke, uint8_t *packed, const int16_t *row,
                             const int16_t *factor, unsigned index)
 {
     const struct pqkem_mlwe_params *p = pke->p;
-    multiply(pke, row, factor);
+    pqkem_mlwe_multiply(pke, row, factor);
     pqkem_mlwe_noise_get(pke->call, &pke->noise, p->rank + index, spare(pke));
     if (p->d_t == p->d_s) {
         for (size_t at = 0; at < pqkem_mlwe_span(p->parts); at += PART) {
@@ -170,7 +170,7 @@ uint32_t pqkem_mlwe_encrypt(struct pqkem_mlwe_pke *pke, const struct pqkem_mlwe_
         } else {
             row = pqkem_mlwe_matrix_row(call, &pke->matrix, i, pke->row);
         }
-        multiply(pke, row, pke->factor);
+        pqkem_mlwe_multiply(pke, row, pke->factor);
         pqkem_mlwe_noise_get(call, &pke->noise, p->rank + i, spare(pke));
         for (unsigned part = 0; last && part < p->parts; part++) {
             pke->ring->add_message(spare(pke) + pqkem_mlwe_span(part),
@@ -198,7 +198,7 @@ void pqkem_mlwe_decrypt(struct pqkem_mlwe_pke *pke, uint8_t *message, const uint
     const struct pqkem_mlwe_akcn *akcn = PQKEM_PICK(call, p->akcn);
     PQKEM_PICK(call, p->pack_u)->unpack(pke->row, ct, pqkem_mlwe_span(p->terms));
     transform_compressed(call, pke->row, p->d_u);
-    multiply(pke, pke->row, factor);
+    pqkem_mlwe_multiply(pke, pke->row, factor);
     PQKEM_PICK(call, p->pack_v)
         ->unpack(spare(pke), ct + pqkem_mlwe_packed(p->terms, p->d_u), pqkem_mlwe_span(p->parts));
     for (size_t at = 0; at < pqkem_mlwe_span(p->parts); at += PART) {

@@ -26,6 +26,13 @@ void pqkem_mlwe_pke_open(struct pqkem_mlwe_pke *pke, struct pqkem_call *call);
 /* The coefficients of a factor. */
 size_t pqkem_mlwe_factor_span(const struct pqkem_call *call);
 
+/* Completes a factor that starts with the transformed vector. */
+void pqkem_mlwe_finish_factor(const struct pqkem_call *call, int16_t *factor);
+
+/* Sets pke->product to the inner product of a vector of operands and a factor. */
+void pqkem_mlwe_multiply(const struct pqkem_mlwe_pke *pke, const int16_t *row,
+                         const int16_t *factor);
+
 /* Samples the secret into `factor`, and packs it into `packed` unless that is NULL. */
 void pqkem_mlwe_make_secret(struct pqkem_mlwe_pke *pke, int16_t *factor, uint8_t *packed);
 

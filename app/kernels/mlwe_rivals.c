@@ -1,0 +1,139 @@
+#include "mlwe_rivals.h"
+
+#include <stdbool.h>
+
+#define Q 12289
+#define TABLE(name) pqkem_mlwe_q12289_##name
+#include "arch/portable/mlwe/plantard.h"
+#include "generated/groups.h"
+#include "seam/mlwe.h"
+
+#define N ((size_t)512)
+#define PART ((size_t)PQKEM_MLWE_PART)
+#define ROOT 49 /* of order 1024 */
+
+static int32_t power(int32_t base, unsigned exponent)
+{
+    int32_t result = 1;
+    for (; exponent > 0; exponent /= 2, base = base * base % Q) {
+        result = exponent % 2 ? result * base % Q : result;
+    }
+    return result;
+}
+
+/* A butterfly's factor, or its inverse. */
+static int32_t twiddle(unsigned node, bool inverse)
+{
+    unsigned exponent = 0;
+    for (unsigned i = 0; i < 9; i++) {
+        exponent |= (node >> i & 1) << (8 - i);
+    }
+    return power(ROOT, inverse ? 1024 - exponent : exponent);
+}
+
+static uint32_t stored(int32_t w)
+{
+    return (uint32_t)times(-(w % Q) * power(2, 32) % Q, TABLE(ONE)) * TABLE(Q_INVERSE);
+}
+
+void mlwe_classic_init(struct mlwe_classic *tables)
+{
+    uint32_t *f = tables->forward;
+    uint32_t *i = tables->inverse;
+    const int32_t scale = -power(2, 32 - 9);
+    *f++ = stored(twiddle(1, false));
+    for (unsigned first = 2; first < N; first *= 4) {
+        for (unsigned m = first; m < 2 * first; m++) {
+            const int32_t z = twiddle(m, false);
+            const int32_t z0 = twiddle(2 * m, false);
+            const int32_t z1 = twiddle(2 * m + 1, false);
+            const int32_t factors[] = {z, z0, z0 * z, z1, -z1 * z};
+            for (unsigned k = 0; k < 5; k++) {
+                *f++ = stored(factors[k]);
+            }
+        }
+        for (unsigned m = 256 / first; m < 512 / first; m++) {
+            const int32_t z = twiddle(m, true);
+            const int32_t z0 = twiddle(2 * m, true);
+            const int32_t z1 = twiddle(2 * m + 1, true);
+            const int32_t factors[] = {z, z0, z1, z0 * z, -z1 * z};
+            for (unsigned k = 0; k < 5; k++) {
+                *i++ = stored(factors[k] % Q * (m < 4 ? scale : 1));
+            }
+        }
+    }
+    *i = stored(twiddle(1, true));
+    tables->scale = stored(scale);
+}
+
+static void classic_ntt(int16_t *p, const uint32_t *w)
+{
+    w = forward_layer(p, N, w);
+    w = forward_pass(p, N, w, 64, NOTHING);
+    w = forward_pass(p, N, w, 16, FIRST_INPUT);
+    w = forward_pass(p, N, w, 4, NOTHING);
+    forward_pass(p, N, w, 1, FIRST_INPUT);
+}
+
+void mlwe_classic_product(const struct mlwe_classic *tables, int16_t *out, int16_t *a, int16_t *b)
+{
+    for (size_t at = 0; at < 2 * N; at += N) {
+        classic_ntt(a + at, tables->forward);
+        classic_ntt(b + at, tables->forward);
+    }
+    for (size_t i = 0; i < N; i++) {
+        out[i] = (int16_t)times(a[i] * b[i] + a[N + i] * b[N + i], TABLE(Q_INVERSE));
+    }
+    const uint32_t *w = inverse_pass(out, N, tables->inverse, 1, 0);
+    w = inverse_pass(out, N, w, 4, TABLE(ONE));
+    w = inverse_pass(out, N, w, 16, 0);
+    inverse_layer(out, N, inverse_pass(out, N, w, 64, tables->scale));
+}
+
+/* The three sums of a product of two linear polynomials, from three multiplications. Sums wrap
+ * around on the way, and are back in range at the end. */
+struct sums {
+    uint32_t low, middle, high;
+};
+
+static inline void accumulate(struct sums *s, int32_t a0, int32_t a1, int32_t b0, int32_t b1)
+{
+    s->low += (uint32_t)a0 * (uint32_t)b0;
+    s->high += (uint32_t)a1 * (uint32_t)b1;
+    s->middle += (uint32_t)(a0 + a1) * (uint32_t)(b0 + b1);
+}
+
+static inline int16_t fold(uint32_t low, uint32_t high, int32_t block_root)
+{
+    low += (uint32_t)(reduce(high * TABLE(Q_INVERSE)) * block_root);
+    return (int16_t)reduce(low * TABLE(Q_INVERSE));
+}
+
+void mlwe_karatsuba_product(int16_t *out, int16_t *a, int16_t *b)
+{
+    const struct pqkem_mlwe_ring *ring = &pqkem_mlwe_q12289_portable;
+    for (size_t at = 0; at < 2 * N; at += PART) {
+        ring->ntt(a + at);
+        ring->ntt(b + at);
+    }
+    for (size_t i = 0; i < PART; i += 2) {
+        struct sums even = {0};
+        struct sums odd = {0};
+        struct sums both = {0};
+        for (size_t j = i, k = i + PART; j < 2 * N; j += N, k += N) {
+            accumulate(&even, a[j], a[j + 1], b[j], b[j + 1]);
+            accumulate(&odd, a[k], a[k + 1], b[k], b[k + 1]);
+            accumulate(&both, a[j] + a[k], a[j + 1] + a[k + 1], b[j] + b[k], b[j + 1] + b[k + 1]);
+        }
+        even.middle -= even.low + even.high;
+        odd.middle -= odd.low + odd.high;
+        both.middle -= both.low + both.high + even.middle + odd.middle;
+        out[i] = fold(even.low, even.high + odd.middle, root(i));
+        out[i + 1] = fold(even.middle + odd.low, odd.high, root(i));
+        out[PART + i] =
+            fold(both.low - even.low - odd.low, both.high - even.high - odd.high, root(i));
+        out[PART + i + 1] = fold(both.middle, 0, 0);
+    }
+    ring->inverse(out);
+    ring->inverse(out + PART);
+}
