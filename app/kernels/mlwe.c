@@ -56,7 +56,7 @@ KERNEL(decode, ring->decompress(s->a, p->d_v), ring->to_message(s->bytes, s->b, 
 KERNEL(decode_akcn, PQKEM_PICK(call, p->akcn)->to_message(s->bytes, s->b, s->a, p->d_v))
 KERNEL(product, (void)s, whole_product(call))
 KERNEL(product_classic, mlwe_classic_product(&s->classic, s->out, s->a, s->b))
-KERNEL(product_karatsuba, mlwe_karatsuba_product(s->out, s->a, s->b))
+KERNEL(product_schoolbook, mlwe_schoolbook_product(s->out, s->a, s->b))
 
 static bool prepare_uniform(struct pqkem_call *call, void *memory)
 {
@@ -94,6 +94,6 @@ const struct bench_kernel bench_kernels_mlwe[] = {
     {"decode-akcn", prepare_akcn, decode_akcn},
     {"inner-product", NULL, product},
     {"inner-product-classic", prepare_rival, product_classic},
-    {"inner-product-karatsuba", prepare_rival, product_karatsuba},
+    {"inner-product-schoolbook", prepare_rival, product_schoolbook},
     {NULL, NULL, NULL},
 };

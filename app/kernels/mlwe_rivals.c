@@ -90,26 +90,13 @@ void mlwe_classic_product(const struct mlwe_classic *tables, int16_t *out, int16
     inverse_layer(out, N, inverse_pass(out, N, w, 64, tables->scale));
 }
 
-/* The three sums of a product of two linear polynomials, from three multiplications. Sums wrap
- * around on the way, and are back in range at the end. */
-struct sums {
-    uint32_t low, middle, high;
-};
-
-static inline void accumulate(struct sums *s, int32_t a0, int32_t a1, int32_t b0, int32_t b1)
+/* Where a block keeps its coefficient of degree k. */
+static inline size_t place(unsigned k)
 {
-    s->low += (uint32_t)a0 * (uint32_t)b0;
-    s->high += (uint32_t)a1 * (uint32_t)b1;
-    s->middle += (uint32_t)(a0 + a1) * (uint32_t)(b0 + b1);
+    return k % 2 * PART + k / 2;
 }
 
-static inline int16_t fold(uint32_t low, uint32_t high, int32_t block_root)
-{
-    low += (uint32_t)(reduce(high * TABLE(Q_INVERSE)) * block_root);
-    return (int16_t)reduce(low * TABLE(Q_INVERSE));
-}
-
-void mlwe_karatsuba_product(int16_t *out, int16_t *a, int16_t *b)
+void mlwe_schoolbook_product(int16_t *out, int16_t *a, int16_t *b)
 {
     const struct pqkem_mlwe_ring *ring = &pqkem_mlwe_q12289_portable;
     for (size_t at = 0; at < 2 * N; at += PART) {
@@ -117,22 +104,17 @@ void mlwe_karatsuba_product(int16_t *out, int16_t *a, int16_t *b)
         ring->ntt(b + at);
     }
     for (size_t i = 0; i < PART; i += 2) {
-        struct sums even = {0};
-        struct sums odd = {0};
-        struct sums both = {0};
-        for (size_t j = i, k = i + PART; j < 2 * N; j += N, k += N) {
-            accumulate(&even, a[j], a[j + 1], b[j], b[j + 1]);
-            accumulate(&odd, a[k], a[k + 1], b[k], b[k + 1]);
-            accumulate(&both, a[j] + a[k], a[j + 1] + a[k + 1], b[j] + b[k], b[j + 1] + b[k + 1]);
+        uint32_t sums[8] = {0};
+        for (size_t j = i; j < 2 * N; j += N) {
+#pragma GCC unroll 16
+            for (unsigned k = 0; k < 16; k++) {
+                sums[k / 4 + k % 4] += (uint32_t)(a[j + place(k / 4)] * b[j + place(k % 4)]);
+            }
         }
-        even.middle -= even.low + even.high;
-        odd.middle -= odd.low + odd.high;
-        both.middle -= both.low + both.high + even.middle + odd.middle;
-        out[i] = fold(even.low, even.high + odd.middle, root(i));
-        out[i + 1] = fold(even.middle + odd.low, odd.high, root(i));
-        out[PART + i] =
-            fold(both.low - even.low - odd.low, both.high - even.high - odd.high, root(i));
-        out[PART + i + 1] = fold(both.middle, 0, 0);
+#pragma GCC unroll 4
+        for (unsigned k = 0; k < 4; k++) {
+            out[i + place(k)] = fold(sums[k], sums[k + 4], k < 3 ? root(i) : 0);
+        }
     }
     ring->inverse(out);
     ring->inverse(out + PART);

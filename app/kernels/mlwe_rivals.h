@@ -17,8 +17,8 @@ void mlwe_classic_init(struct mlwe_classic *tables);
 /* The complete nine-layer NTT with pointwise products. Coefficients are in plain order. */
 void mlwe_classic_product(const struct mlwe_classic *tables, int16_t *out, int16_t *a, int16_t *b);
 
-/* The library's hybrid NTT with Karatsuba base cases, as the OSKR paper has it. Each polynomial is
+/* The library's hybrid NTT with schoolbook base cases. Each polynomial is
  * its even part, then its odd part. */
-void mlwe_karatsuba_product(int16_t *out, int16_t *a, int16_t *b);
+void mlwe_schoolbook_product(int16_t *out, int16_t *a, int16_t *b);
 
 #endif

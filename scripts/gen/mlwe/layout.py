@@ -15,7 +15,7 @@ def memory(row: Row, build: Build) -> Memory:
     aes = row["hashes"] == "90s"
     scheduled = build.wide and not aes
 
-    factor = parts * terms * PART * (2 if build.wide else 1)
+    factor = terms * PART * {"portable": 1, "m4": parts, "vector": 2 * parts}[build.name]
     rows = (rank + 1) * terms * PART
     job = take(build.job)
     noise_job = build.job + build.pointer

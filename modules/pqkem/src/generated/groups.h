@@ -86,13 +86,15 @@ extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx2;
 extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx512;
 #define PQKEM_GROUP_KECCAK_WIDE {PQKEM_SLOT_LIST(NULL, NULL, &pqkem_keccak_wide_avx2, &pqkem_keccak_wide_avx512, NULL)}
 
+extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q3329_m4;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q3329_portable;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q3329_vector;
-#define PQKEM_GROUP_MLWE_AKCN_Q3329 {PQKEM_SLOT_LIST(&pqkem_mlwe_akcn_q3329_portable, &pqkem_mlwe_akcn_q3329_portable, &pqkem_mlwe_akcn_q3329_vector, &pqkem_mlwe_akcn_q3329_vector, &pqkem_mlwe_akcn_q3329_vector)}
+#define PQKEM_GROUP_MLWE_AKCN_Q3329 {PQKEM_SLOT_LIST(&pqkem_mlwe_akcn_q3329_portable, &pqkem_mlwe_akcn_q3329_m4, &pqkem_mlwe_akcn_q3329_vector, &pqkem_mlwe_akcn_q3329_vector, &pqkem_mlwe_akcn_q3329_vector)}
 
+extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_m4;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_portable;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_vector;
-#define PQKEM_GROUP_MLWE_AKCN_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_akcn_q7681_portable, &pqkem_mlwe_akcn_q7681_portable, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector)}
+#define PQKEM_GROUP_MLWE_AKCN_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_akcn_q7681_portable, &pqkem_mlwe_akcn_q7681_m4, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector)}
 
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_portable;

@@ -18,7 +18,7 @@ static size_t dot_span(const struct pqkem_call *call)
 size_t pqkem_mlwe_factor_span(const struct pqkem_call *call)
 {
     const struct pqkem_mlwe_params *p = call->params;
-    return p->parts * dot_span(call);
+    return (PQKEM_PICK(call, p->ring)->dot_512 != NULL ? 1 : p->parts) * dot_span(call);
 }
 
 void pqkem_mlwe_pke_open(struct pqkem_mlwe_pke *pke, struct pqkem_call *call)
@@ -45,7 +45,7 @@ void pqkem_mlwe_finish_factor(const struct pqkem_call *call, int16_t *factor)
     const struct pqkem_mlwe_params *p = call->params;
     const struct pqkem_mlwe_ring *ring = PQKEM_PICK(call, p->ring);
     const size_t span = dot_span(call);
-    for (unsigned i = 0; p->parts == 2 && i < p->terms; i++) {
+    for (unsigned i = 0; p->parts == 2 && ring->times_x != NULL && i < p->terms; i++) {
         int16_t *part = factor + pqkem_mlwe_span(i);
         memcpy(factor + span + pqkem_mlwe_span(i ^ 1), part, PART * sizeof *part);
         if (i % 2 == 1) {
@@ -60,6 +60,10 @@ void pqkem_mlwe_finish_factor(const struct pqkem_call *call, int16_t *factor)
 void pqkem_mlwe_multiply(const struct pqkem_mlwe_pke *pke, const int16_t *row,
                          const int16_t *factor)
 {
+    if (pke->p->parts == 2 && pke->ring->dot_512 != NULL) {
+        pke->ring->dot_512(pke->product, row, factor);
+        return;
+    }
     for (unsigned i = 0; i < pke->p->parts; i++) {
         pke->ring->dot(pke->product + pqkem_mlwe_span(i), row, factor + i * dot_span(pke->call),
                        pke->p->terms);

@@ -8,7 +8,8 @@
  *
  * The factor is the secret vector, transformed and laid out for `dot`. With n = 512, write
  * a = a0 + X a1, where a0 and a1 are parts in x = X^2. Then ab = (a0 b0 + a1 x b1) + X (a0 b1 +
- * a1 b0), so the factor holds the parts (b0, x b1) of each element and then the parts (b1, b0). */
+ * a1 b0), so unless the backend has `dot_512` the factor holds the parts (b0, x b1) of each element
+ * and then the parts (b1, b0). */
 struct pqkem_mlwe_pke {
     struct pqkem_call *call;
     const struct pqkem_mlwe_params *p;

@@ -24,14 +24,18 @@ struct pqkem_mlwe_ring {
     void (*inverse)(int16_t *p);
     /* Standard to operand. NULL if nothing needs to change. */
     void (*arrange)(int16_t *p);
-    /* Multiplies an operand by x. */
-    void (*times_x)(int16_t *p);
     /* Optional. From the `terms` operands at `b`, computes as many further parts right after them,
      * for `dot` to use. */
     void (*cache)(int16_t *b, unsigned terms);
     /* The product sum of a[i] b[i], for 2 to 4 consecutive operands of each. `out` may be `a`.
-     * Operands made from standard values of q or more occur in only one of the two. */
+     * Operands made from standard values of q or more occur in only one of the two, and for
+     * q = 12289 so do all that are made from standard values. */
     void (*dot)(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms);
+    /* For n = 512 a backend has one of these two. The first is `dot` for vectors of two such
+     * polynomials, giving two parts. The second multiplies an operand by x, with which mlwe/pke.h
+     * gets the same from `dot`: more multiplications, but fewer additions. */
+    void (*dot_512)(int16_t *out, const int16_t *a, const int16_t *b);
+    void (*times_x)(int16_t *p);
     /* Operand to standard, below q. */
     void (*normalise)(int16_t *out, const int16_t *in);
     /* The product `p` plus the operand `e`, to standard, below q. */

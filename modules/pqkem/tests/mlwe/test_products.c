@@ -89,16 +89,51 @@ static void check_standard(const int *plain)
     CHECK(memcmp(got, expected, sizeof got) == 0);
 }
 
+/* want += x^shift f g */
+static void add_product(const int *f, const int *g, unsigned shift)
+{
+    for (unsigned i = 0; i < N; i++) {
+        for (unsigned j = 0; f[i] != 0 && j < N; j++) {
+            const unsigned k = i + j + shift;
+            want[k % N] = (want[k % N] + (k < N ? f[i] : -f[i]) * g[j]) % ring->q;
+        }
+    }
+}
+
+static void check_inverse(int16_t *part)
+{
+    size_t wrong = 0;
+    kernels->inverse(part);
+    for (unsigned i = 0; i < N; i++) {
+        wrong += modulo(part[i] - want[i], ring->q) != 0 || abs(part[i]) > 2 * ring->q;
+    }
+    CHECK(wrong == 0);
+}
+
+static void check_dot_512(void)
+{
+    static ALIGNED int16_t parts[2][N];
+    kernels->dot_512(parts[0], a[0], b[0]);
+    for (unsigned odd = 0; odd < 2; odd++) {
+        memset(want, 0, sizeof want);
+        for (unsigned t = 0; t < 4; t++) {
+            add_product(plain_a[t], plain_b[t ^ odd], t % 2 && !odd);
+        }
+        check_inverse(parts[odd]);
+    }
+}
+
 static void check_dot(unsigned terms)
 {
+    const bool shifted = terms == 4 && kernels->times_x != NULL;
+    if (shifted) {
+        kernels->times_x(b[1]);
+    } else if (terms == 4) {
+        check_dot_512();
+    }
     memset(want, 0, sizeof want);
     for (unsigned t = 0; t < terms; t++) {
-        for (unsigned i = 0; i < N; i++) {
-            for (unsigned j = 0; plain_a[t][i] != 0 && j < N; j++) {
-                const int term = plain_a[t][i] * plain_b[t][j];
-                want[(i + j) % N] = (want[(i + j) % N] + (i + j < N ? term : -term)) % ring->q;
-            }
-        }
+        add_product(plain_a[t], plain_b[t], shifted && t == 1);
     }
     if (kernels->cache != NULL) {
         kernels->cache(b[0], terms);
@@ -107,12 +142,7 @@ static void check_dot(unsigned terms)
     kernels->dot(a[0], a[0], b[0], terms);
     CHECK(memcmp(a[0], product, sizeof product) == 0);
 
-    size_t wrong = 0;
-    kernels->inverse(product);
-    for (unsigned i = 0; i < N; i++) {
-        wrong += modulo(product[i] - want[i], ring->q) != 0 || abs(product[i]) > 2 * ring->q;
-    }
-    CHECK(wrong == 0);
+    check_inverse(product);
 
     int error[N];
     small_operand(noise, error, terms);
@@ -140,10 +170,6 @@ static void check_ring(unsigned pattern)
         constant_operand(a[t], plain_a[t], pattern % 2 ? largest : ring->q - 1);
         small_operand(b[t], plain_b[t], pattern / 2);
     }
-    kernels->times_x(b[1]);
-    const int top = plain_b[1][N - 1];
-    memmove(plain_b[1] + 1, plain_b[1], (N - 1) * sizeof(int));
-    plain_b[1][0] = -top;
     check_dot(4);
 
     for (unsigned t = 0; t < 4; t++) {

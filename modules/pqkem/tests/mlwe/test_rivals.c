@@ -15,20 +15,20 @@ static int place(int i, bool split)
     return split ? i / N * N + i % 2 * (N / 2) + i % N / 2 : i;
 }
 
-static void check(const struct mlwe_classic *tables, bool karatsuba)
+static void check(const struct mlwe_classic *tables, bool schoolbook)
 {
     for (int i = 0; i < 2 * N; i++) {
-        in[0][place(i, karatsuba)] = (int16_t)plain[0][i];
-        in[1][place(i, karatsuba)] = (int16_t)plain[1][i];
+        in[0][place(i, schoolbook)] = (int16_t)plain[0][i];
+        in[1][place(i, schoolbook)] = (int16_t)plain[1][i];
     }
-    if (karatsuba) {
-        mlwe_karatsuba_product(out, in[0], in[1]);
+    if (schoolbook) {
+        mlwe_schoolbook_product(out, in[0], in[1]);
     } else {
         mlwe_classic_product(tables, out, in[0], in[1]);
     }
     size_t wrong = 0;
     for (int k = 0; k < N; k++) {
-        int sum = out[place(k, karatsuba)];
+        int sum = out[place(k, schoolbook)];
         for (int i = 0; i < 2 * N; i++) {
             const int term = plain[0][i] * plain[1][i / N * N + (2 * N + k - i) % N];
             sum = (sum + (i % N <= k ? -term : term)) % Q;

@@ -88,35 +88,65 @@ function NAME(add_message)
     pop {r4-r11, pc}
 end_function NAME(add_message)
 
-/* Bit 15 of (v - w) 2^16 / q + 2^14 is the message's. Two are gathered at bits 15 and 31 of lr. */
-.macro gather_bits w, v
+/* Both rules leave a bit of the message at the top of each lane of w. */
+.macro round_twice w, v
     ssub16 \v, \v, \w
     smlawb \w, r3, \v, r12
     smlawt \v, r3, \v, r12
     pkhbt \w, \w, \v, lsl #16
+.endm
+
+/* The fraction of arch/portable/mlwe/akcn.c. v / g has nothing in the low 16 bits. */
+.macro round_once w, v
+    sxth.w r6, \w
+    asr.w \w, \w, #16
+    mls r6, r6, r3, r12
+    mls \w, \w, r3, r12
+    pkhtb \w, \w, r6, asr #16
+    lsl.w \v, \v, r7
+    uadd16 \w, \w, \v
+.endm
+
+.macro gather_bits rule, w, v
+    \rule \w, \v
     and.w \w, \w, #0x80008000
     orr.w lr, \w, lr, lsr #2
+.endm
+
+/* Writes the message, a byte at a time, and returns. r3 is 2^32 / q. */
+.macro message_loop rule
+    constant r3, (TABLE(RATIO) + 512) >> 10
+    add.w r11, r0, #32
+1:  mov.w lr, #0
+    .rept 2
+    ldr.w r5, [r1, #4]
+    ldr r4, [r1], #8
+    ldr.w r9, [r2, #4]
+    ldr r8, [r2], #8
+    gather_bits \rule, r4, r8
+    gather_bits \rule, r5, r9
+    .endr
+    lsr.w r4, lr, #24
+    orr.w r4, r4, lr, lsr #9
+    strb r4, [r0], #1
+    cmp.w r0, r11
+    bne.w 1b
+    pop {r4-r11, pc}
 .endm
 
 /* void to_message(uint8_t message[32], const int16_t *w, const int16_t *v) */
 function NAME(to_message)
     push {r4-r11, lr}
-    park_open 1
-    constant r3, (TABLE(RATIO) + 512) >> 10
     mov.w r12, #0x4000
-    add.w r4, r0, #32
-    park 0, r4
-1:  ldmia r1!, {r4-r7}
-    ldmia r2!, {r8-r11}
-    mov.w lr, #0
-    gather_bits r4, r8
-    gather_bits r5, r9
-    gather_bits r6, r10
-    gather_bits r7, r11
-    lsr.w r4, lr, #24
-    orr.w r4, r4, lr, lsr #9
-    strb r4, [r0], #1
-    until_parked_end 1b
-    park_close 1
-    pop {r4-r11, pc}
+    message_loop round_twice
 end_function NAME(to_message)
+
+#if BITS < 14
+/* void akcn(uint8_t message[32], const int16_t *w, const int16_t *v, unsigned d) */
+function NAME(akcn)
+    push {r4-r11, lr}
+    rsb.w r7, r3, #16
+    constant r12, 0x40002000
+    message_loop round_once
+end_function NAME(akcn)
+#endif

@@ -32,3 +32,9 @@ DECLARE(pqkem_m4_mlwe_q12289_);
 const struct pqkem_mlwe_ring pqkem_mlwe_q3329_m4 = KERNELS(pqkem_m4_mlwe_q3329_);
 const struct pqkem_mlwe_ring pqkem_mlwe_q7681_m4 = KERNELS(pqkem_m4_mlwe_q7681_);
 const struct pqkem_mlwe_ring pqkem_mlwe_q12289_m4 = KERNELS(pqkem_m4_mlwe_q12289_);
+
+void pqkem_m4_mlwe_q3329_akcn(uint8_t message[32], const int16_t *w, const int16_t *v, unsigned d);
+void pqkem_m4_mlwe_q7681_akcn(uint8_t message[32], const int16_t *w, const int16_t *v, unsigned d);
+
+const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q3329_m4 = {pqkem_m4_mlwe_q3329_akcn};
+const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_m4 = {pqkem_m4_mlwe_q7681_akcn};

@@ -105,3 +105,10 @@ static inline int32_t root(size_t at)
     const int32_t value = TABLE(roots)[at / 4];
     return at % 4 == 0 ? value : -value;
 }
+
+/* (low + high root) / -2^32 mod q, for a root from `root`. Both sums are signed values. */
+static inline int16_t fold(uint32_t low, uint32_t high, int32_t block_root)
+{
+    low += (uint32_t)(reduce(high * TABLE(Q_INVERSE)) * block_root);
+    return (int16_t)reduce(low * TABLE(Q_INVERSE));
+}

@@ -4,7 +4,7 @@
 #include "core/secret.h"
 #include "seam/mlwe.h"
 
-#define N PQKEM_MLWE_PART
+#define N ((size_t)PQKEM_MLWE_PART)
 
 /* Bounds in units of q, from 0.5 and after each step:
  *   q = 3329: 1, 2, 3, 4;   q = 7681: 1, 2, 3, 1.5;   q = 12289: 1, 2, 1.5, 1. */
@@ -24,31 +24,58 @@ static void inverse(int16_t *p)
     inverse_layer(p, N, inverse_pass(p, N, w, 32, TABLE(SCALE)));
 }
 
-static void times_x(int16_t *p)
+/* The three sums of a product of two linear polynomials, from three multiplications. Sums wrap
+ * around on the way, and are back in range at the end. */
+struct sums {
+    uint32_t low, middle, high;
+};
+
+static inline void accumulate(struct sums *s, int32_t a0, int32_t a1, int32_t b0, int32_t b1)
 {
-    for (size_t i = 0; i < N; i += 2) {
-        const int32_t high = p[i + 1];
-        p[i + 1] = p[i];
-        p[i] = (int16_t)times(high * root(i), TABLE(Q_INVERSE));
+    s->low += (uint32_t)a0 * (uint32_t)b0;
+    s->high += (uint32_t)a1 * (uint32_t)b1;
+    s->middle += (uint32_t)(a0 + a1) * (uint32_t)(b0 + b1);
+}
+
+/* Products are scaled by -2^-32. A coefficient is a sum of at most eight terms, of operands within
+ * the bound of `ntt` or below 2^BITS, and never both above q for 14 bits. That is in the range of
+ * `reduce`. */
+static void dot(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms)
+{
+    for (size_t i = 0; i < N; i += 2, a += 2, b += 2) {
+        struct sums s = {0};
+        accumulate(&s, a[0], a[1], b[0], b[1]);
+        accumulate(&s, a[N], a[N + 1], b[N], b[N + 1]);
+        if (terms > 2) {
+            accumulate(&s, a[2 * N], a[2 * N + 1], b[2 * N], b[2 * N + 1]);
+        }
+        if (terms > 3) {
+            accumulate(&s, a[3 * N], a[3 * N + 1], b[3 * N], b[3 * N + 1]);
+        }
+        out[i] = fold(s.low, s.high, root(i));
+        out[i + 1] = fold(s.middle - s.low - s.high, 0, 0);
     }
 }
 
-/* Products are scaled by -2^-32. At most eight terms are summed, of operands within the bound of
- * `ntt` or below 2^BITS, and never both above q for 14 bits. That is in the range of `reduce`. */
-static void dot(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms)
+/* Two levels of Karatsuba: nine multiplications a block in place of sixteen. */
+static void dot_512(int16_t *out, const int16_t *a, const int16_t *b)
 {
     for (size_t i = 0; i < N; i += 2) {
-        int32_t low = 0;
-        int32_t middle = 0;
-        int32_t high = 0;
-        for (size_t j = i; j < (size_t)terms * N; j += N) {
-            low += a[j] * b[j];
-            middle += a[j] * b[j + 1] + a[j + 1] * b[j];
-            high += a[j + 1] * b[j + 1];
+        struct sums even = {0};
+        struct sums odd = {0};
+        struct sums both = {0};
+        for (size_t j = i, k = i + N; j < 4 * N; j += 2 * N, k += 2 * N) {
+            accumulate(&even, a[j], a[j + 1], b[j], b[j + 1]);
+            accumulate(&odd, a[k], a[k + 1], b[k], b[k + 1]);
+            accumulate(&both, a[j] + a[k], a[j + 1] + a[k + 1], b[j] + b[k], b[j + 1] + b[k + 1]);
         }
-        low += times(high, TABLE(Q_INVERSE)) * root(i);
-        out[i] = (int16_t)times(low, TABLE(Q_INVERSE));
-        out[i + 1] = (int16_t)times(middle, TABLE(Q_INVERSE));
+        even.middle -= even.low + even.high;
+        odd.middle -= odd.low + odd.high;
+        both.middle -= both.low + both.high + even.middle + odd.middle;
+        out[i] = fold(even.low, even.high + odd.middle, root(i));
+        out[i + 1] = fold(even.middle + odd.low, odd.high, root(i));
+        out[N + i] = fold(both.low - even.low - odd.low, both.high - even.high - odd.high, root(i));
+        out[N + i + 1] = fold(both.middle, 0, 0);
     }
 }
 
@@ -140,7 +167,7 @@ static void to_message(uint8_t message[32], const int16_t *w, const int16_t *v)
 
 #define RING_KERNELS                                                                            \
     {                                                                                           \
-        .ntt = ntt, .inverse = inverse, .times_x = times_x, .dot = dot, .normalise = normalise, \
+        .ntt = ntt, .inverse = inverse, .dot_512 = dot_512, .dot = dot, .normalise = normalise, \
         .normalise_sum = normalise_sum, .in_range = in_range, .uniform = uniform,               \
         .compress = compress, .decompress = decompress, .add_message = add_message,             \
         .to_message = to_message,                                                               \

@@ -1,0 +1,150 @@
+"""The C tests on every CPU, and what can be said of the built library from outside."""
+
+import json
+import platform
+import re
+import subprocess
+
+import pytest
+
+from library import DIGESTS, MODULE, SETS, build, run
+from pqbench import tools
+
+QEMU_M4 = "qemu-system-arm -M mps2-an386 -display none -serial none -monitor none -semihosting"
+SANITIZE = "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
+
+
+def c_tests(folder):
+    assert "100% tests passed" in run("ctest", "--test-dir", folder, "--output-on-failure", "-j2")
+
+
+def digests(folder, cases, *emulator):
+    """The digest of that many exchanges, by set and backend."""
+    program = folder / "tests" / "print_digests"
+    if "m4" in folder.name:
+        text = run(*QEMU_M4.split(), "-kernel", program, "-append", cases)
+    else:
+        text = run(*emulator, program, cases)
+    return {(name, backend): digest for name, backend, digest in map(str.split, text.splitlines())}
+
+
+def assert_recorded(found, backends):
+    recorded = json.loads(DIGESTS.read_bytes())
+    assert found == {(n, b): recorded[n]["transcript"] for n in SETS for b in backends}
+
+
+@pytest.mark.parametrize(
+    "preset", ["host", "asan", "m4", "aarch64", pytest.param("m4-no-fpu", marks=pytest.mark.full)]
+)
+def test_c_programs(preset):
+    c_tests(build(preset))
+
+
+def test_cortex_m4_without_fpu():
+    assert_recorded(digests(build("m4-no-fpu", "print_digests"), 1), ["m4"])
+
+
+@x86_only
+def test_cpu_without_avx2():
+    tools.require(tools.Tool("qemu-x86_64", "qemu-user"))
+    found = digests(build("host", "print_digests"), 1, "qemu-x86_64", "-cpu", "Nehalem")
+    assert_recorded(found, ["portable"])
+
+
+@pytest.mark.parametrize("cpu", ["cortex-a53", "cortex-a72", "neoverse-n1", "max"])
+def test_aarch64_cores(cpu):
+    found = digests(build("aarch64", "print_digests"), 1, "qemu-aarch64", "-cpu", cpu)
+    assert_recorded(found, ["portable", "neon"])
+
+
+@pytest.mark.full
+def test_sanitizers_with_gcc():
+    options = ("-DCMAKE_C_COMPILER=gcc", f"-DCMAKE_C_FLAGS_RELEASE={SANITIZE}")
+    c_tests(build("asan", name="asan-gcc", options=options))
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("fpu", ["ON", "OFF"])
+@pytest.mark.parametrize("level", ["O0", "O1", "O2", "O3", "Os"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_cortex_m4_compilers(compiler, level, fpu):
+    tools.require(tools.CLANG)
+    options = (
+        f"-DPQKEM_M4_CLANG={int(compiler == 'clang')}",
+        f"-DPQKEM_M4_FPU={fpu}",
+        f"-DCMAKE_C_FLAGS_RELEASE=-{level}",
+    )
+    folder = build("m4", "api_sets", name=f"m4-{compiler}-{level}-{fpu}", options=options)
+    assert " 0 wrong" in run(*QEMU_M4.split(), "-kernel", folder / "tests" / "api_sets")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(("preset", "cases"), [("m4", 1000), ("aarch64", 1000), ("host", 10000)])
+def test_many_cases_match_portable(preset, cases):
+    reference = digests(build("host", "print_digests"), cases)
+    found = reference
+    if preset != "host":
+        found = digests(build(preset, "print_digests"), cases, "qemu-aarch64")
+    assert {name for name, _ in found} == set(SETS)
+    for (name, backend), digest in found.items():
+        assert digest == reference[name, "portable"] != "0" * 16, (name, backend)
+
+
+def symbols(archive, nm="nm"):
+    rows = re.findall(r"^(\S+) ([A-Za-z])\b", run(nm, "--portability", archive), re.MULTILINE)
+    assert rows
+    return rows
+
+
+def test_symbols_and_static_data():
+    """Exports are prefixed, nothing is writable, and of libc only string.h is used."""
+    rows = symbols(build("m4", "pqkem") / "libpqkem.a", "arm-none-eabi-nm")
+    defined = {name for name, kind in rows if kind.isupper() and kind != "U"}
+    assert [name for name in defined if not name.startswith("pqkem_")] == []
+    assert [name for name, kind in rows if kind in "bBdDcC"] == []
+    needed = {name for name, kind in rows if kind == "U"} - defined
+    assert needed <= {"memcmp", "memcpy", "memmove", "memset", "strcmp"}
+
+    rows = symbols(build("host", "pqkem") / "libpqkem.a")
+    assert [n for n, kind in rows if kind in "TDRB" and not n.startswith("pqkem_")] == []
+
+
+ALONE = """
+#include <pqkem/pqkem.h>
+int main(void) {
+    static PQKEM_WORK(work, %s);
+    struct pqkem_ctx ctx;
+    return pqkem_init(&ctx, &pqkem_%s, work, sizeof work, 0, 0) || pqkem_keygen(&ctx, 0, 0, 0, 0);
+}
+"""
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_a_set_links_alone(name, tmp_path):
+    """Out of the library with all sets, a program gets no other family and no unused hash."""
+    symbol = name.replace("-", "_")
+    (tmp_path / "main.c").write_text(ALONE % (symbol.upper(), symbol))
+    flags = "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard --specs=nosys.specs"
+    archive = build("m4", "pqkem") / "libpqkem.a"
+    link = [*flags.split(), "-Wl,--gc-sections", f"-I{MODULE / 'include'}", "main.c", archive]
+    run("arm-none-eabi-gcc", *link, cwd=tmp_path)
+    linked = " ".join(found for found, _ in symbols(tmp_path / "a.out", "arm-none-eabi-nm"))
+    families = {s["family"] for s in SETS.values() if f"pqkem_{s['family']}" in linked}
+    assert families == {SETS[name]["family"]}
+    sha2 = "90s" in name or SETS[name]["family"] == "ntruprime"
+    assert ("sha512" in linked) == sha2
+
+
+def configure(tmp_path, *options):
+    command = ["cmake", "-G", "Ninja", "-S", MODULE, "-B", tmp_path / "build", *options]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    ("sets", "message"), [("ml-kem-769", "ml-kem-768"), ("florete", "PQKEM_ALLOW_BENCHMARK_ONLY")]
+)
+def test_refused_sets(tmp_path, sets, message):
+    done = configure(tmp_path, f"-DPQKEM_SETS={sets}")
+    assert done.returncode != 0
+    assert message in done.stderr
