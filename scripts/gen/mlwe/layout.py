@@ -12,7 +12,7 @@ def memory(row: Row, build: Build) -> Memory:
     rank, parts, seed = row["rank"], row["n"] // 256, row["n"] // 8
     terms = rank * parts
     take = build.take
-    aes = row["hashes"] == "90s"
+    aes: bool = row["hashes"] == "90s"
     scheduled = build.wide and not aes
 
     factor = terms * PART * {"portable": 1, "m4": parts, "vector": 2 * parts}[build.name]

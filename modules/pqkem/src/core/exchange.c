@@ -39,9 +39,9 @@ enum pqkem_status pqkem_encaps_prepared(const struct pqkem_ctx *ctx, uint8_t *ct
     struct pqkem_request request;
     pqkem_request_open(&request, ctx, PQKEM_OP_ENCAPS_PREPARED);
     pqkem_require(&request, PQKEM_HAS_PREPARED, PQKEM_ERR_UNSUPPORTED);
+    require_exchange(&request, ct, ct_len, ss, ss_len);
     pqkem_require(&request, key != NULL && key->set == request.set && key->backend == ctx->backend,
                   PQKEM_ERR_ARGUMENT);
-    require_exchange(&request, ct, ct_len, ss, ss_len);
     if (request.status == PQKEM_OK) {
         request.status = request.set->family->encaps(&request.call, ct, ss, NULL, key->prepared);
     }
@@ -54,11 +54,11 @@ enum pqkem_status pqkem_decaps(const struct pqkem_ctx *ctx, uint8_t *ss, size_t 
     const bool prepared = key != NULL && key->prepared != NULL;
     struct pqkem_request request;
     pqkem_request_open(&request, ctx, prepared ? PQKEM_OP_DECAPS_PREPARED : PQKEM_OP_DECAPS);
+    require_exchange(&request, ct, ct_len, ss, ss_len);
     pqkem_require(&request,
                   key != NULL && key->set == request.set &&
                       (!prepared || key->backend == ctx->backend),
                   PQKEM_ERR_ARGUMENT);
-    require_exchange(&request, ct, ct_len, ss, ss_len);
     if (request.status == PQKEM_OK) {
         request.set->family->decaps(&request.call, ss, ct, key->bytes, key->prepared);
     }

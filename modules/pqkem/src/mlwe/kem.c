@@ -144,6 +144,7 @@ static enum pqkem_status keygen(struct pqkem_call *call, uint8_t *pk, uint8_t *s
             h->withheld -= len;
         }
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the core passes pk or sk */
     memcpy(t + t_bytes(p), rho, seed);
 
     if (h != NULL) {
