@@ -75,6 +75,10 @@ def avx2_round(old: list[str], new: list[str], constant: str) -> Code:
             lane = source(x, y)
             yield f"vpxor {b[x]}, {d[lane % 5]}, {old[lane]}"
             yield from avx2_rotate(b[x], b[x], RHO[lane])
+        if y == 4:  # here, rather than row by row, they fill the wait for the last row
+            yield from (
+                f"vpxor {c[x]}, {c[x]}, {new[x + 5 * row]}" for x in range(5) for row in (1, 2, 3)
+            )
         for x in range(5):
             out = spare if y else c[x]
             yield f"vpandn {out}, {b[(x + 1) % 5]}, {b[(x + 2) % 5]}"
@@ -83,7 +87,7 @@ def avx2_round(old: list[str], new: list[str], constant: str) -> Code:
                 yield f"vpbroadcastq {spare}, {constant}"
                 yield f"vpxor {out}, {out}, {spare}"
             yield f"vmovdqa {new[x + 5 * y]}, {out}"
-            if y:
+            if y == 4:
                 yield f"vpxor {c[x]}, {c[x]}, {out}"
 
 
@@ -122,12 +126,14 @@ def in_memory(scalar: list[str], vector: list[str]) -> Code:
         yield "vzeroupper"
 
 
-def avx512_parities(a: list[str], c: list[str], last_row: int) -> Code:
-    """Sums rows 0 to 2, or adds rows 3 and 4."""
-    for x in range(5):
-        if last_row == 2:
-            yield f"vmovdqa64 {c[x]}, {a[x]}"
-        yield f"vpternlogq {c[x]}, {a[x + 5 * last_row - 5]}, {a[x + 5 * last_row]}, {XOR3}"
+def avx512_parities(a: list[str], c: list[str]) -> Code:
+    """Of rows 0 to 3."""
+    yield from (f"vpxorq {c[x]}, {a[x]}, {a[x + 5]}" for x in range(5))
+    yield from (f"vpternlogq {c[x]}, {a[x + 10]}, {a[x + 15]}, {XOR3}" for x in range(5))
+
+
+def avx512_last_row(a: list[str], c: list[str]) -> Code:
+    return (f"vpxorq {c[x]}, {c[x]}, {a[x + 20]}" for x in range(5))
 
 
 def avx512_round(old: list[str], new: list[str], free: list[str], constant: str) -> Code:
@@ -152,20 +158,20 @@ def avx512_round(old: list[str], new: list[str], free: list[str], constant: str)
             i = moves.pop(out)
             yield f"vprolq {out}, {old[i]}, {RHO[i]}" if i else f"vmovdqa64 {out}, {old[i]}"
         if y == 4:
-            yield from avx512_parities(new, c, 2)
+            yield from avx512_parities(new, c)
         yield from (f"vmovdqa64 {row[x]}, {row[x + 5]}" for x in (0, 1))
         yield from (f"vpternlogq {', '.join(row[x : x + 3])}, {CHI}" for x in range(5))
         if y == 0:
             yield f"vpxorq {row[0]}, {row[0]}, {constant}"
-    yield from avx512_parities(new, c, 4)
+    yield from avx512_last_row(new, c)
 
 
 def in_registers(ways: int) -> Code:
     registers = [f"{'zmm' if ways == 8 else 'ymm'}{i}" for i in range(32)]
     a, free, state = registers[:25], registers[25:], lanes("rdi", 0, STRIDE)
     yield from (f"vmovdqa64 {a[i]}, {state[i]}" for i in range(25))
-    yield from avx512_parities(a, free, 2)
-    yield from avx512_parities(a, free, 4)
+    yield from avx512_parities(a, free)
+    yield from avx512_last_row(a, free)
     body: list[str] = []
     for step in range(4):
         new = [a[x + 5 * ((x + 2 * y) % 5)] for y in range(5) for x in range(5)]

@@ -172,9 +172,9 @@ def gather_table() -> str:
 
 
 def files() -> dict[str, str]:
+    guard = "PQKEM_MLWE_VECTOR_TABLES_H"
     return {f"{SRC}/arch/vector/mlwe/gather.c": gather_table()} | {
-        f"{SRC}/arch/vector/mlwe/tables{q}.h": c_header(
-            __name__, "PQKEM_MLWE_VECTOR_TABLES_H", header(Ring(q, 8))
-        )
+        f"{SRC}/arch/{folder}/mlwe/tables{q}.h": c_header(__name__, guard, header(Ring(q, width)))
+        for folder, width in (("vector", 8), ("avx512", 16))
         for q in ZETAS
     }

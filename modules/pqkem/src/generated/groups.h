@@ -96,20 +96,23 @@ extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_portable;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q7681_vector;
 #define PQKEM_GROUP_MLWE_AKCN_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_akcn_q7681_portable, &pqkem_mlwe_akcn_q7681_m4, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector, &pqkem_mlwe_akcn_q7681_vector)}
 
+extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_avx512;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_portable;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q12289_vector;
-#define PQKEM_GROUP_MLWE_Q12289 {PQKEM_SLOT_LIST(&pqkem_mlwe_q12289_portable, &pqkem_mlwe_q12289_m4, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_vector)}
+#define PQKEM_GROUP_MLWE_Q12289 {PQKEM_SLOT_LIST(&pqkem_mlwe_q12289_portable, &pqkem_mlwe_q12289_m4, &pqkem_mlwe_q12289_vector, &pqkem_mlwe_q12289_avx512, &pqkem_mlwe_q12289_vector)}
 
+extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_avx512;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_portable;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q3329_vector;
-#define PQKEM_GROUP_MLWE_Q3329 {PQKEM_SLOT_LIST(&pqkem_mlwe_q3329_portable, &pqkem_mlwe_q3329_m4, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_vector)}
+#define PQKEM_GROUP_MLWE_Q3329 {PQKEM_SLOT_LIST(&pqkem_mlwe_q3329_portable, &pqkem_mlwe_q3329_m4, &pqkem_mlwe_q3329_vector, &pqkem_mlwe_q3329_avx512, &pqkem_mlwe_q3329_vector)}
 
+extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_avx512;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_m4;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_portable;
 extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_vector;
-#define PQKEM_GROUP_MLWE_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_q7681_portable, &pqkem_mlwe_q7681_m4, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_vector)}
+#define PQKEM_GROUP_MLWE_Q7681 {PQKEM_SLOT_LIST(&pqkem_mlwe_q7681_portable, &pqkem_mlwe_q7681_m4, &pqkem_mlwe_q7681_vector, &pqkem_mlwe_q7681_avx512, &pqkem_mlwe_q7681_vector)}
 
 extern const struct pqkem_packer pqkem_pack1_m4;
 extern const struct pqkem_packer pqkem_pack1_portable;

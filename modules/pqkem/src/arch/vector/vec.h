@@ -14,8 +14,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* An AVX-512 file may define VEC_BYTES as 64 first. It gets part of the layer: see vec_avx512.h. */
+#ifndef VEC_BYTES
 #define VEC_BYTES 32
-#define VEC_LANES 16 /* of 16 bits */
+#endif
+#define VEC_LANES (VEC_BYTES / 2) /* of 16 bits */
 
 #define VEC_INLINE static inline __attribute__((always_inline, unused))
 
@@ -52,14 +55,16 @@
  *   v32_shl_each(a, n), v32_shr_each    logical shifts by each lane's own count, from 0 to 31 */
 #ifdef __aarch64__
 #include "arch/vector/vec_neon.h"
+#elif VEC_BYTES == 64
+#include "arch/vector/vec_avx512.h"
 #else
 #include "arch/vector/vec_avx2.h"
 #endif
 
 /* name(a, b): the AVX2 intrinsic, then the NEON intrinsic and its lane type. */
-VEC_BINARY(vec_and, and_si256, vandq, s16)
-VEC_BINARY(vec_or, or_si256, vorrq, s16)
-VEC_BINARY(vec_xor, xor_si256, veorq, s16)
+VEC_BITWISE(vec_and, and, vandq, s16)
+VEC_BITWISE(vec_or, or, vorrq, s16)
+VEC_BITWISE(vec_xor, xor, veorq, s16)
 
 VEC_BINARY(v8_add, add_epi8, vaddq, u8)
 VEC_BINARY(v8_sub, sub_epi8, vsubq, u8)
@@ -90,12 +95,12 @@ VEC_BINARY(v32_max_u, max_epu32, vmaxq, u32)
 VEC_BINARY(v64_add, add_epi64, vaddq, u64)
 
 /* name(a, b): all ones in the lanes where it holds. */
-VEC_BINARY(v8_equal, cmpeq_epi8, vceqq, s8)
-VEC_BINARY(v8_greater, cmpgt_epi8, vcgtq, s8)
-VEC_BINARY(v16_equal, cmpeq_epi16, vceqq, s16)
-VEC_BINARY(v16_greater, cmpgt_epi16, vcgtq, s16)
-VEC_BINARY(v32_equal, cmpeq_epi32, vceqq, s32)
-VEC_BINARY(v32_greater, cmpgt_epi32, vcgtq, s32)
+VEC_COMPARE(v8_equal, cmpeq_epi8, vceqq, s8, 8)
+VEC_COMPARE(v8_greater, cmpgt_epi8, vcgtq, s8, 8)
+VEC_COMPARE(v16_equal, cmpeq_epi16, vceqq, s16, 16)
+VEC_COMPARE(v16_greater, cmpgt_epi16, vcgtq, s16, 16)
+VEC_COMPARE(v32_equal, cmpeq_epi32, vceqq, s32, 32)
+VEC_COMPARE(v32_greater, cmpgt_epi32, vcgtq, s32, 32)
 
 /* name(a) */
 VEC_UNARY(v16_abs, abs_epi16, vabsq, s16)

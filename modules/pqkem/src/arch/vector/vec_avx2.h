@@ -16,6 +16,8 @@ typedef __m256i vec;
     {                                      \
         return _mm256_##avx2(a, b);        \
     }
+#define VEC_BITWISE(name, avx2, neon, type) VEC_BINARY(name, avx2##_si256, neon, type)
+#define VEC_COMPARE(name, avx2, neon, type, bits) VEC_BINARY(name, avx2, neon, type)
 #define VEC_SHIFT(name, avx2, shift, type) \
     VEC_INLINE vec name(vec a, int count)  \
     {                                      \
@@ -118,6 +120,11 @@ VEC_INLINE vec v16_even(vec a, vec b)
 VEC_INLINE vec v16_odd(vec a, vec b)
 {
     return _mm256_blend_epi16(_mm256_srli_epi32(a, 16), b, 0xAA);
+}
+VEC_INLINE vec v16_swap_pairs(vec a)
+{
+    const __m128i order = _mm_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13);
+    return _mm256_shuffle_epi8(a, vec_opaque(_mm256_set_m128i(order, order)));
 }
 VEC_INLINE vec v32_even(vec a, vec b)
 {

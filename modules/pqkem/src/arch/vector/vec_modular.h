@@ -34,7 +34,7 @@ VEC_INLINE vec_factor vec_factor_load(const int16_t *table)
 /* From 8 values followed by their 8 companions, for both halves. It saves NEON two registers. */
 VEC_INLINE vec_factor vec_factor_load_twice(const int16_t *table)
 {
-    return (vec_factor){vec_load_twice(table), vec_load_twice(table + VEC_LANES / 2)};
+    return (vec_factor){vec_load_twice(table), vec_load_twice(table + 8)};
 }
 
 /* a * w, unscaled, for any a. The magnitude is at most q / 2 + |a| * |w - companion * q / 2^15|,
@@ -44,28 +44,12 @@ VEC_INLINE vec v16_mul_factor(vec a, vec_factor w, vec q)
     return v16_sub(v16_mul(a, w.value), v16_mul(v16_mulhi_round(a, w.companion), q));
 }
 
-/* a * b / 2^16, for a and b not both -2^15. The magnitude is at most |a * b| / 2^16 + q / 2.
- * `b_twisted` is v16_mul(b, v16_constant(VEC_INVERSE(q))). */
-VEC_INLINE vec v16_mul_montgomery(vec a, vec b, vec b_twisted, vec q)
-{
-    return v16_mulhi_difference(a, b, v16_mul(a, b_twisted), q);
-}
-
 /* A quick reduction of any a: v16_mul_factor by 1, with its bound. For q = 3329, 3457, 4591, 7681
  * and 12289 the magnitude is at most 2160, 3291, 2881, 5629 and 9560. */
 VEC_INLINE vec v16_reduce(vec a, int q)
 {
     vec quotient = v16_mulhi_round(a, v16_constant(VEC_COMPANION(1, q)));
     return v16_sub(a, v16_mul(quotient, v16_constant((int16_t)q)));
-}
-
-/* Reduces any a to a magnitude of at most (q - 1) / 2 for q = 3329, 4591 and 7681, and at most
- * (q + 1) / 2 for any other. */
-VEC_INLINE vec v16_reduce_tight(vec a, int q)
-{
-    const int shift = 30 - __builtin_clz((unsigned)q);
-    vec reciprocal = v16_constant((int16_t)VEC_ROUND_DIVIDE(1 << (16 + shift), q));
-    return v16_sub(a, v16_mul(v16_quotient(a, reciprocal, shift), v16_constant((int16_t)q)));
 }
 
 /* From -q <= a < q to 0 <= a < q. */
@@ -97,6 +81,24 @@ VEC_INLINE void vec_butterfly_inverse(vec *a, vec *b, vec_factor w, vec q)
     *b = v16_mul_factor(difference, w, q);
 }
 
+#if VEC_BYTES == 32
+
+/* a * b / 2^16, for a and b not both -2^15. The magnitude is at most |a * b| / 2^16 + q / 2.
+ * `b_twisted` is v16_mul(b, v16_constant(VEC_INVERSE(q))). */
+VEC_INLINE vec v16_mul_montgomery(vec a, vec b, vec b_twisted, vec q)
+{
+    return v16_mulhi_difference(a, b, v16_mul(a, b_twisted), q);
+}
+
+/* Reduces any a to a magnitude of at most (q - 1) / 2 for q = 3329, 4591 and 7681, and at most
+ * (q + 1) / 2 for any other. */
+VEC_INLINE vec v16_reduce_tight(vec a, int q)
+{
+    const int shift = 30 - __builtin_clz((unsigned)q);
+    vec reciprocal = v16_constant((int16_t)VEC_ROUND_DIVIDE(1 << (16 + shift), q));
+    return v16_sub(a, v16_mul(v16_quotient(a, reciprocal, shift), v16_constant((int16_t)q)));
+}
+
 /* Sums of products in 32 bits. A vec_pairs holds two 16-bit values for each of 16 lanes, and a
  * vec_sums one 32-bit value, each as `vec part[2]` in the order that suits the instruction set.
  * The parts may be stored and loaded, and those of sums added with v32_add.
@@ -119,4 +121,5 @@ VEC_INLINE void vec_pairs_store(int16_t *p, vec_pairs x)
     vec_store(p + VEC_LANES, x.part[1]);
 }
 
+#endif
 #endif

@@ -34,6 +34,8 @@ typedef uint64x2_t vec_half_u64;
                      (int16x8_t)neon##_##type((vec_half_##type)a.high)}; \
     }
 #define VEC_BINARY(name, avx2, neon, type) VEC_BY_HALVES(name, type, neon##_##type(x, y))
+#define VEC_BITWISE VEC_BINARY
+#define VEC_COMPARE(name, avx2, neon, type, bits) VEC_BINARY(name, avx2, neon, type)
 #define VEC_SHIFT(name, avx2, shift, type)                                       \
     VEC_INLINE vec name(vec a, int count)                                        \
     {                                                                            \
@@ -140,6 +142,7 @@ VEC_INLINE vec v64_interleave(vec a)
 }
 VEC_BINARY(v16_even, , vtrn1q, s16)
 VEC_BINARY(v16_odd, , vtrn2q, s16)
+VEC_UNARY(v16_swap_pairs, , vrev32q, s16)
 VEC_BINARY(v32_even, , vtrn1q, s32)
 VEC_BINARY(v32_odd, , vtrn2q, s32)
 VEC_BINARY(v16_unzip_even, , vuzp1q, s16)

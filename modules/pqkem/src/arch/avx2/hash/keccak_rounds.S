@@ -873,23 +873,18 @@ FUNCTION pqkem_keccak_x4_avx2
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rsp+384], ymm15
-    vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
     vmovdqa [rsp+416], ymm15
-    vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     vmovdqa [rsp+448], ymm15
-    vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
     vmovdqa [rsp+480], ymm15
-    vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
     vmovdqa [rsp+512], ymm15
-    vpxor ymm4, ymm4, ymm15
     vpxor ymm10, ymm6, [rdi+64]
     vpsrlq ymm15, ymm10, 63
     vpaddq ymm10, ymm10, ymm10
@@ -911,23 +906,18 @@ FUNCTION pqkem_keccak_x4_avx2
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rsp+544], ymm15
-    vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
     vmovdqa [rsp+576], ymm15
-    vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     vmovdqa [rsp+608], ymm15
-    vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
     vmovdqa [rsp+640], ymm15
-    vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
     vmovdqa [rsp+672], ymm15
-    vpxor ymm4, ymm4, ymm15
     vpxor ymm10, ymm9, [rdi+256]
     vpsrlq ymm15, ymm10, 37
     vpsllq ymm10, ymm10, 27
@@ -949,23 +939,18 @@ FUNCTION pqkem_keccak_x4_avx2
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rsp+704], ymm15
-    vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
     vmovdqa [rsp+736], ymm15
-    vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     vmovdqa [rsp+768], ymm15
-    vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
     vmovdqa [rsp+800], ymm15
-    vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
     vmovdqa [rsp+832], ymm15
-    vpxor ymm4, ymm4, ymm15
     vpxor ymm10, ymm7, [rdi+128]
     vpsrlq ymm15, ymm10, 2
     vpsllq ymm10, ymm10, 62
@@ -986,6 +971,21 @@ FUNCTION pqkem_keccak_x4_avx2
     vpsrlq ymm15, ymm14, 62
     vpsllq ymm14, ymm14, 2
     vpor ymm14, ymm14, ymm15
+    vpxor ymm0, ymm0, [rsp+384]
+    vpxor ymm0, ymm0, [rsp+544]
+    vpxor ymm0, ymm0, [rsp+704]
+    vpxor ymm1, ymm1, [rsp+416]
+    vpxor ymm1, ymm1, [rsp+576]
+    vpxor ymm1, ymm1, [rsp+736]
+    vpxor ymm2, ymm2, [rsp+448]
+    vpxor ymm2, ymm2, [rsp+608]
+    vpxor ymm2, ymm2, [rsp+768]
+    vpxor ymm3, ymm3, [rsp+480]
+    vpxor ymm3, ymm3, [rsp+640]
+    vpxor ymm3, ymm3, [rsp+800]
+    vpxor ymm4, ymm4, [rsp+512]
+    vpxor ymm4, ymm4, [rsp+672]
+    vpxor ymm4, ymm4, [rsp+832]
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rsp+864], ymm15
@@ -1083,23 +1083,18 @@ FUNCTION pqkem_keccak_x4_avx2
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rdi+320], ymm15
-    vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
     vmovdqa [rdi+384], ymm15
-    vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     vmovdqa [rdi+448], ymm15
-    vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
     vmovdqa [rdi+512], ymm15
-    vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
     vmovdqa [rdi+576], ymm15
-    vpxor ymm4, ymm4, ymm15
     vpxor ymm10, ymm6, [rsp+256]
     vpsrlq ymm15, ymm10, 63
     vpaddq ymm10, ymm10, ymm10
@@ -1121,23 +1116,18 @@ FUNCTION pqkem_keccak_x4_avx2
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rdi+640], ymm15
-    vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
     vmovdqa [rdi+704], ymm15
-    vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     vmovdqa [rdi+768], ymm15
-    vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
     vmovdqa [rdi+832], ymm15
-    vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
     vmovdqa [rdi+896], ymm15
-    vpxor ymm4, ymm4, ymm15
     vpxor ymm10, ymm9, [rsp+352]
     vpsrlq ymm15, ymm10, 37
     vpsllq ymm10, ymm10, 27
@@ -1159,23 +1149,18 @@ FUNCTION pqkem_keccak_x4_avx2
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rdi+960], ymm15
-    vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
     vmovdqa [rdi+1024], ymm15
-    vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     vmovdqa [rdi+1088], ymm15
-    vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
     vmovdqa [rdi+1152], ymm15
-    vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
     vmovdqa [rdi+1216], ymm15
-    vpxor ymm4, ymm4, ymm15
     vpxor ymm10, ymm7, [rsp+288]
     vpsrlq ymm15, ymm10, 2
     vpsllq ymm10, ymm10, 62
@@ -1196,6 +1181,21 @@ FUNCTION pqkem_keccak_x4_avx2
     vpsrlq ymm15, ymm14, 62
     vpsllq ymm14, ymm14, 2
     vpor ymm14, ymm14, ymm15
+    vpxor ymm0, ymm0, [rdi+320]
+    vpxor ymm0, ymm0, [rdi+640]
+    vpxor ymm0, ymm0, [rdi+960]
+    vpxor ymm1, ymm1, [rdi+384]
+    vpxor ymm1, ymm1, [rdi+704]
+    vpxor ymm1, ymm1, [rdi+1024]
+    vpxor ymm2, ymm2, [rdi+448]
+    vpxor ymm2, ymm2, [rdi+768]
+    vpxor ymm2, ymm2, [rdi+1088]
+    vpxor ymm3, ymm3, [rdi+512]
+    vpxor ymm3, ymm3, [rdi+832]
+    vpxor ymm3, ymm3, [rdi+1152]
+    vpxor ymm4, ymm4, [rdi+576]
+    vpxor ymm4, ymm4, [rdi+896]
+    vpxor ymm4, ymm4, [rdi+1216]
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
     vmovdqa [rdi+1280], ymm15
@@ -1410,212 +1410,212 @@ FUNCTION pqkem_keccak_x5_avx2
     mov rcx, [rdi+608]
     vmovdqa [rsp+384], ymm15
     xor rcx, r12
-    vpxor ymm0, ymm0, ymm15
+    vpandn ymm15, ymm12, ymm13
     rorx rcx, rcx, 44
-    vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
-    mov rdx, [rdi+672]
     vmovdqa [rsp+416], ymm15
+    mov rdx, [rdi+672]
+    vpandn ymm15, ymm13, ymm14
     xor rdx, r10
-    vpxor ymm1, ymm1, ymm15
+    vpxor ymm15, ymm15, ymm12
     rorx rdx, rdx, 61
-    vpandn ymm15, ymm13, ymm14
-    mov r8, [rdi+1056]
-    vpxor ymm15, ymm15, ymm12
-    xor r8, r11
     vmovdqa [rsp+448], ymm15
-    vpxor ymm2, ymm2, ymm15
-    rorx r8, r8, 19
+    mov r8, [rdi+1056]
     vpandn ymm15, ymm14, ymm10
-    mov r9, [rdi+1440]
+    xor r8, r11
     vpxor ymm15, ymm15, ymm13
-    xor r9, rbx
     vmovdqa [rsp+480], ymm15
-    rorx r9, r9, 3
-    vpxor ymm3, ymm3, ymm15
-    andn r13, rcx, rdx
+    rorx r8, r8, 19
     vpandn ymm15, ymm10, ymm11
+    mov r9, [rdi+1440]
     vpxor ymm15, ymm15, ymm14
-    xor r13, rax
+    xor r9, rbx
     vmovdqa [rsp+512], ymm15
-    mov [rsp+40], r13
-    vpxor ymm4, ymm4, ymm15
-    andn r14, rdx, r8
+    rorx r9, r9, 3
     vpxor ymm10, ymm6, [rdi+64]
-    xor r14, rcx
+    andn r13, rcx, rdx
     vpsrlq ymm15, ymm10, 63
-    mov [rsp+48], r14
     vpaddq ymm10, ymm10, ymm10
+    xor r13, rax
     vpor ymm10, ymm10, ymm15
-    andn r13, r8, r9
+    mov [rsp+40], r13
     vpxor ymm11, ymm7, [rdi+448]
-    xor r13, rdx
+    andn r14, rdx, r8
     vpsrlq ymm15, ymm11, 58
-    mov [rsp+56], r13
+    xor r14, rcx
     vpsllq ymm11, ymm11, 6
-    andn r14, r9, rax
+    mov [rsp+48], r14
     vpor ymm11, ymm11, ymm15
-    xor r14, r8
     vpxor ymm12, ymm8, [rdi+832]
+    andn r13, r8, r9
     vpsrlq ymm15, ymm12, 39
-    mov [rsp+64], r14
+    xor r13, rdx
     vpsllq ymm12, ymm12, 25
-    andn r13, rax, rcx
+    mov [rsp+56], r13
     vpor ymm12, ymm12, ymm15
-    xor r13, r9
+    andn r14, r9, rax
     vpxor ymm13, ymm9, [rdi+1216]
-    mov [rsp+72], r13
+    xor r14, r8
     vpshufb ymm13, ymm13, [rip+.Lrotate8]
-    mov rax, [rdi+96]
     vpxor ymm14, ymm5, [rdi+1280]
+    mov [rsp+64], r14
     vpsrlq ymm15, ymm14, 46
-    xor rax, r11
+    andn r13, rax, rcx
     vpsllq ymm14, ymm14, 18
-    rorx rax, rax, 63
+    xor r13, r9
     vpor ymm14, ymm14, ymm15
-    mov rcx, [rdi+480]
+    mov [rsp+72], r13
     vpandn ymm15, ymm11, ymm12
-    xor rcx, rbx
+    mov rax, [rdi+96]
     vpxor ymm15, ymm15, ymm10
-    rorx rcx, rcx, 58
     vmovdqa [rsp+544], ymm15
-    vpxor ymm0, ymm0, ymm15
-    mov rdx, [rdi+864]
+    xor rax, r11
     vpandn ymm15, ymm12, ymm13
-    xor rdx, rbp
+    rorx rax, rax, 63
     vpxor ymm15, ymm15, ymm11
-    rorx rdx, rdx, 39
+    mov rcx, [rdi+480]
     vmovdqa [rsp+576], ymm15
-    mov r8, [rdi+1248]
-    vpxor ymm1, ymm1, ymm15
-    xor r8, r12
+    xor rcx, rbx
     vpandn ymm15, ymm13, ymm14
+    rorx rcx, rcx, 58
     vpxor ymm15, ymm15, ymm12
-    rorx r8, r8, 56
     vmovdqa [rsp+608], ymm15
-    mov r9, [rdi+1312]
-    vpxor ymm2, ymm2, ymm15
-    xor r9, r10
+    mov rdx, [rdi+864]
     vpandn ymm15, ymm14, ymm10
-    rorx r9, r9, 46
+    xor rdx, rbp
     vpxor ymm15, ymm15, ymm13
-    andn r13, rcx, rdx
+    rorx rdx, rdx, 39
     vmovdqa [rsp+640], ymm15
-    vpxor ymm3, ymm3, ymm15
-    xor r13, rax
+    mov r8, [rdi+1248]
     vpandn ymm15, ymm10, ymm11
-    mov [rsp+80], r13
+    xor r8, r12
     vpxor ymm15, ymm15, ymm14
-    andn r14, rdx, r8
     vmovdqa [rsp+672], ymm15
-    xor r14, rcx
-    vpxor ymm4, ymm4, ymm15
-    mov [rsp+88], r14
+    rorx r8, r8, 56
     vpxor ymm10, ymm9, [rdi+256]
+    mov r9, [rdi+1312]
     vpsrlq ymm15, ymm10, 37
-    andn r13, r8, r9
+    xor r9, r10
     vpsllq ymm10, ymm10, 27
-    xor r13, rdx
+    rorx r9, r9, 46
     vpor ymm10, ymm10, ymm15
-    mov [rsp+96], r13
-    vpxor ymm11, ymm5, [rdi+320]
-    andn r14, r9, rax
-    vpsrlq ymm15, ymm11, 28
-    xor r14, r8
-    vpsllq ymm11, ymm11, 36
-    vpor ymm11, ymm11, ymm15
-    mov [rsp+104], r14
-    vpxor ymm12, ymm6, [rdi+704]
-    andn r13, rax, rcx
-    vpsrlq ymm15, ymm12, 54
-    xor r13, r9
-    vpsllq ymm12, ymm12, 10
-    mov [rsp+112], r13
-    vpor ymm12, ymm12, ymm15
-    mov rax, [rdi+288]
-    vpxor ymm13, ymm7, [rdi+1088]
-    vpsrlq ymm15, ymm13, 49
-    xor rax, r12
-    vpsllq ymm13, ymm13, 15
-    rorx rax, rax, 37
-    vpor ymm13, ymm13, ymm15
-    mov rcx, [rdi+352]
-    vpxor ymm14, ymm8, [rdi+1472]
-    xor rcx, r10
-    vpshufb ymm14, ymm14, [rip+.Lrotate56]
-    rorx rcx, rcx, 28
-    vpandn ymm15, ymm11, ymm12
-    vpxor ymm15, ymm15, ymm10
-    mov rdx, [rdi+736]
-    vmovdqa [rsp+704], ymm15
-    xor rdx, r11
-    vpxor ymm0, ymm0, ymm15
-    rorx rdx, rdx, 54
-    vpandn ymm15, ymm12, ymm13
-    mov r8, [rdi+1120]
-    vpxor ymm15, ymm15, ymm11
-    xor r8, rbx
-    vmovdqa [rsp+736], ymm15
-    vpxor ymm1, ymm1, ymm15
-    rorx r8, r8, 49
-    vpandn ymm15, ymm13, ymm14
-    mov r9, [rdi+1504]
-    vpxor ymm15, ymm15, ymm12
-    xor r9, rbp
-    vmovdqa [rsp+768], ymm15
-    rorx r9, r9, 8
-    vpxor ymm2, ymm2, ymm15
     andn r13, rcx, rdx
-    vpandn ymm15, ymm14, ymm10
-    vpxor ymm15, ymm15, ymm13
+    vpxor ymm11, ymm5, [rdi+320]
+    vpsrlq ymm15, ymm11, 28
     xor r13, rax
-    vmovdqa [rsp+800], ymm15
-    mov [rsp+120], r13
-    vpxor ymm3, ymm3, ymm15
-    andn r14, rdx, r8
-    vpandn ymm15, ymm10, ymm11
-    xor r14, rcx
-    vpxor ymm15, ymm15, ymm14
-    mov [rsp+128], r14
-    vmovdqa [rsp+832], ymm15
-    vpxor ymm4, ymm4, ymm15
-    andn r13, r8, r9
-    vpxor ymm10, ymm7, [rdi+128]
-    xor r13, rdx
-    vpsrlq ymm15, ymm10, 2
-    mov [rsp+136], r13
-    vpsllq ymm10, ymm10, 62
-    andn r14, r9, rax
-    vpor ymm10, ymm10, ymm15
-    xor r14, r8
-    vpxor ymm11, ymm8, [rdi+512]
-    vpsrlq ymm15, ymm11, 9
-    mov [rsp+144], r14
-    vpsllq ymm11, ymm11, 55
-    andn r13, rax, rcx
+    vpsllq ymm11, ymm11, 36
+    mov [rsp+80], r13
     vpor ymm11, ymm11, ymm15
-    xor r13, r9
-    vpxor ymm12, ymm9, [rdi+896]
-    mov [rsp+152], r13
-    vpsrlq ymm15, ymm12, 25
-    xor rbx, [rdi+160]
-    vpsllq ymm12, ymm12, 39
+    andn r14, rdx, r8
+    vpxor ymm12, ymm6, [rdi+704]
+    xor r14, rcx
+    vpsrlq ymm15, ymm12, 54
+    mov [rsp+88], r14
+    vpsllq ymm12, ymm12, 10
     vpor ymm12, ymm12, ymm15
-    rorx rbx, rbx, 2
-    vpxor ymm13, ymm5, [rdi+960]
-    xor rbp, [rdi+544]
-    vpsrlq ymm15, ymm13, 23
-    rorx rbp, rbp, 9
-    vpsllq ymm13, ymm13, 41
-    xor r12, [rdi+928]
+    andn r13, r8, r9
+    vpxor ymm13, ymm7, [rdi+1088]
+    xor r13, rdx
+    vpsrlq ymm15, ymm13, 49
+    mov [rsp+96], r13
+    vpsllq ymm13, ymm13, 15
+    andn r14, r9, rax
     vpor ymm13, ymm13, ymm15
-    rorx r12, r12, 25
+    xor r14, r8
+    vpxor ymm14, ymm8, [rdi+1472]
+    vpshufb ymm14, ymm14, [rip+.Lrotate56]
+    mov [rsp+104], r14
+    vpandn ymm15, ymm11, ymm12
+    andn r13, rax, rcx
+    vpxor ymm15, ymm15, ymm10
+    xor r13, r9
+    vmovdqa [rsp+704], ymm15
+    mov [rsp+112], r13
+    vpandn ymm15, ymm12, ymm13
+    mov rax, [rdi+288]
+    vpxor ymm15, ymm15, ymm11
+    vmovdqa [rsp+736], ymm15
+    xor rax, r12
+    vpandn ymm15, ymm13, ymm14
+    rorx rax, rax, 37
+    vpxor ymm15, ymm15, ymm12
+    mov rcx, [rdi+352]
+    vmovdqa [rsp+768], ymm15
+    xor rcx, r10
+    vpandn ymm15, ymm14, ymm10
+    rorx rcx, rcx, 28
+    vpxor ymm15, ymm15, ymm13
+    vmovdqa [rsp+800], ymm15
+    mov rdx, [rdi+736]
+    vpandn ymm15, ymm10, ymm11
+    xor rdx, r11
+    vpxor ymm15, ymm15, ymm14
+    rorx rdx, rdx, 54
+    vmovdqa [rsp+832], ymm15
+    mov r8, [rdi+1120]
+    vpxor ymm10, ymm7, [rdi+128]
+    xor r8, rbx
+    vpsrlq ymm15, ymm10, 2
+    vpsllq ymm10, ymm10, 62
+    rorx r8, r8, 49
+    vpor ymm10, ymm10, ymm15
+    mov r9, [rdi+1504]
+    vpxor ymm11, ymm8, [rdi+512]
+    xor r9, rbp
+    vpsrlq ymm15, ymm11, 9
+    rorx r9, r9, 8
+    vpsllq ymm11, ymm11, 55
+    andn r13, rcx, rdx
+    vpor ymm11, ymm11, ymm15
+    vpxor ymm12, ymm9, [rdi+896]
+    xor r13, rax
+    vpsrlq ymm15, ymm12, 25
+    mov [rsp+120], r13
+    vpsllq ymm12, ymm12, 39
+    andn r14, rdx, r8
+    vpor ymm12, ymm12, ymm15
+    xor r14, rcx
+    vpxor ymm13, ymm5, [rdi+960]
+    mov [rsp+128], r14
+    vpsrlq ymm15, ymm13, 23
+    vpsllq ymm13, ymm13, 41
+    andn r13, r8, r9
+    vpor ymm13, ymm13, ymm15
+    xor r13, rdx
     vpxor ymm14, ymm6, [rdi+1344]
+    mov [rsp+136], r13
     vpsrlq ymm15, ymm14, 62
-    xor r10, [rdi+992]
+    andn r14, r9, rax
     vpsllq ymm14, ymm14, 2
-    rorx r10, r10, 23
+    xor r14, r8
     vpor ymm14, ymm14, ymm15
+    vpxor ymm0, ymm0, [rsp+384]
+    mov [rsp+144], r14
+    vpxor ymm0, ymm0, [rsp+544]
+    andn r13, rax, rcx
+    vpxor ymm0, ymm0, [rsp+704]
+    xor r13, r9
+    vpxor ymm1, ymm1, [rsp+416]
+    mov [rsp+152], r13
+    vpxor ymm1, ymm1, [rsp+576]
+    xor rbx, [rdi+160]
+    vpxor ymm1, ymm1, [rsp+736]
+    vpxor ymm2, ymm2, [rsp+448]
+    rorx rbx, rbx, 2
+    vpxor ymm2, ymm2, [rsp+608]
+    xor rbp, [rdi+544]
+    vpxor ymm2, ymm2, [rsp+768]
+    rorx rbp, rbp, 9
+    vpxor ymm3, ymm3, [rsp+480]
+    xor r12, [rdi+928]
+    vpxor ymm3, ymm3, [rsp+640]
+    rorx r12, r12, 25
+    vpxor ymm3, ymm3, [rsp+800]
+    vpxor ymm4, ymm4, [rsp+512]
+    xor r10, [rdi+992]
+    vpxor ymm4, ymm4, [rsp+672]
+    rorx r10, r10, 23
+    vpxor ymm4, ymm4, [rsp+832]
     xor r11, [rdi+1376]
     vpandn ymm15, ymm11, ymm12
     rorx r11, r11, 62
@@ -1795,212 +1795,212 @@ FUNCTION pqkem_keccak_x5_avx2
     mov rcx, [rsp+72]
     vmovdqa [rdi+320], ymm15
     xor rcx, r12
-    vpxor ymm0, ymm0, ymm15
+    vpandn ymm15, ymm12, ymm13
     rorx rcx, rcx, 44
-    vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
-    mov rdx, [rsp+80]
     vmovdqa [rdi+384], ymm15
+    mov rdx, [rsp+80]
+    vpandn ymm15, ymm13, ymm14
     xor rdx, r10
-    vpxor ymm1, ymm1, ymm15
+    vpxor ymm15, ymm15, ymm12
     rorx rdx, rdx, 61
-    vpandn ymm15, ymm13, ymm14
-    mov r8, [rsp+128]
-    vpxor ymm15, ymm15, ymm12
-    xor r8, r11
     vmovdqa [rdi+448], ymm15
-    vpxor ymm2, ymm2, ymm15
-    rorx r8, r8, 19
+    mov r8, [rsp+128]
     vpandn ymm15, ymm14, ymm10
-    mov r9, [rsp+176]
+    xor r8, r11
     vpxor ymm15, ymm15, ymm13
-    xor r9, rbx
     vmovdqa [rdi+512], ymm15
-    rorx r9, r9, 3
-    vpxor ymm3, ymm3, ymm15
-    andn r13, rcx, rdx
+    rorx r8, r8, 19
     vpandn ymm15, ymm10, ymm11
+    mov r9, [rsp+176]
     vpxor ymm15, ymm15, ymm14
-    xor r13, rax
+    xor r9, rbx
     vmovdqa [rdi+576], ymm15
-    mov [rdi+352], r13
-    vpxor ymm4, ymm4, ymm15
-    andn r14, rdx, r8
+    rorx r9, r9, 3
     vpxor ymm10, ymm6, [rsp+256]
-    xor r14, rcx
+    andn r13, rcx, rdx
     vpsrlq ymm15, ymm10, 63
-    mov [rdi+416], r14
     vpaddq ymm10, ymm10, ymm10
+    xor r13, rax
     vpor ymm10, ymm10, ymm15
-    andn r13, r8, r9
+    mov [rdi+352], r13
     vpxor ymm11, ymm7, [rsp+448]
-    xor r13, rdx
+    andn r14, rdx, r8
     vpsrlq ymm15, ymm11, 58
-    mov [rdi+480], r13
+    xor r14, rcx
     vpsllq ymm11, ymm11, 6
-    andn r14, r9, rax
+    mov [rdi+416], r14
     vpor ymm11, ymm11, ymm15
-    xor r14, r8
     vpxor ymm12, ymm8, [rsp+640]
+    andn r13, r8, r9
     vpsrlq ymm15, ymm12, 39
-    mov [rdi+544], r14
+    xor r13, rdx
     vpsllq ymm12, ymm12, 25
-    andn r13, rax, rcx
+    mov [rdi+480], r13
     vpor ymm12, ymm12, ymm15
-    xor r13, r9
+    andn r14, r9, rax
     vpxor ymm13, ymm9, [rsp+832]
-    mov [rdi+608], r13
+    xor r14, r8
     vpshufb ymm13, ymm13, [rip+.Lrotate8]
-    mov rax, [rsp+8]
     vpxor ymm14, ymm5, [rsp+864]
+    mov [rdi+544], r14
     vpsrlq ymm15, ymm14, 46
-    xor rax, r11
+    andn r13, rax, rcx
     vpsllq ymm14, ymm14, 18
-    rorx rax, rax, 63
+    xor r13, r9
     vpor ymm14, ymm14, ymm15
-    mov rcx, [rsp+56]
+    mov [rdi+608], r13
     vpandn ymm15, ymm11, ymm12
-    xor rcx, rbx
+    mov rax, [rsp+8]
     vpxor ymm15, ymm15, ymm10
-    rorx rcx, rcx, 58
     vmovdqa [rdi+640], ymm15
-    vpxor ymm0, ymm0, ymm15
-    mov rdx, [rsp+104]
+    xor rax, r11
     vpandn ymm15, ymm12, ymm13
-    xor rdx, rbp
+    rorx rax, rax, 63
     vpxor ymm15, ymm15, ymm11
-    rorx rdx, rdx, 39
+    mov rcx, [rsp+56]
     vmovdqa [rdi+704], ymm15
-    mov r8, [rsp+152]
-    vpxor ymm1, ymm1, ymm15
-    xor r8, r12
+    xor rcx, rbx
     vpandn ymm15, ymm13, ymm14
+    rorx rcx, rcx, 58
     vpxor ymm15, ymm15, ymm12
-    rorx r8, r8, 56
     vmovdqa [rdi+768], ymm15
-    mov r9, [rsp+160]
-    vpxor ymm2, ymm2, ymm15
-    xor r9, r10
+    mov rdx, [rsp+104]
     vpandn ymm15, ymm14, ymm10
-    rorx r9, r9, 46
+    xor rdx, rbp
     vpxor ymm15, ymm15, ymm13
-    andn r13, rcx, rdx
+    rorx rdx, rdx, 39
     vmovdqa [rdi+832], ymm15
-    vpxor ymm3, ymm3, ymm15
-    xor r13, rax
+    mov r8, [rsp+152]
     vpandn ymm15, ymm10, ymm11
-    mov [rdi+672], r13
+    xor r8, r12
     vpxor ymm15, ymm15, ymm14
-    andn r14, rdx, r8
     vmovdqa [rdi+896], ymm15
-    xor r14, rcx
-    vpxor ymm4, ymm4, ymm15
-    mov [rdi+736], r14
+    rorx r8, r8, 56
     vpxor ymm10, ymm9, [rsp+352]
+    mov r9, [rsp+160]
     vpsrlq ymm15, ymm10, 37
-    andn r13, r8, r9
+    xor r9, r10
     vpsllq ymm10, ymm10, 27
-    xor r13, rdx
+    rorx r9, r9, 46
     vpor ymm10, ymm10, ymm15
-    mov [rdi+800], r13
-    vpxor ymm11, ymm5, [rsp+384]
-    andn r14, r9, rax
-    vpsrlq ymm15, ymm11, 28
-    xor r14, r8
-    vpsllq ymm11, ymm11, 36
-    vpor ymm11, ymm11, ymm15
-    mov [rdi+864], r14
-    vpxor ymm12, ymm6, [rsp+576]
-    andn r13, rax, rcx
-    vpsrlq ymm15, ymm12, 54
-    xor r13, r9
-    vpsllq ymm12, ymm12, 10
-    mov [rdi+928], r13
-    vpor ymm12, ymm12, ymm15
-    mov rax, [rsp+32]
-    vpxor ymm13, ymm7, [rsp+768]
-    vpsrlq ymm15, ymm13, 49
-    xor rax, r12
-    vpsllq ymm13, ymm13, 15
-    rorx rax, rax, 37
-    vpor ymm13, ymm13, ymm15
-    mov rcx, [rsp+40]
-    vpxor ymm14, ymm8, [rsp+960]
-    xor rcx, r10
-    vpshufb ymm14, ymm14, [rip+.Lrotate56]
-    rorx rcx, rcx, 28
-    vpandn ymm15, ymm11, ymm12
-    vpxor ymm15, ymm15, ymm10
-    mov rdx, [rsp+88]
-    vmovdqa [rdi+960], ymm15
-    xor rdx, r11
-    vpxor ymm0, ymm0, ymm15
-    rorx rdx, rdx, 54
-    vpandn ymm15, ymm12, ymm13
-    mov r8, [rsp+136]
-    vpxor ymm15, ymm15, ymm11
-    xor r8, rbx
-    vmovdqa [rdi+1024], ymm15
-    vpxor ymm1, ymm1, ymm15
-    rorx r8, r8, 49
-    vpandn ymm15, ymm13, ymm14
-    mov r9, [rsp+184]
-    vpxor ymm15, ymm15, ymm12
-    xor r9, rbp
-    vmovdqa [rdi+1088], ymm15
-    rorx r9, r9, 8
-    vpxor ymm2, ymm2, ymm15
     andn r13, rcx, rdx
-    vpandn ymm15, ymm14, ymm10
-    vpxor ymm15, ymm15, ymm13
+    vpxor ymm11, ymm5, [rsp+384]
+    vpsrlq ymm15, ymm11, 28
     xor r13, rax
-    vmovdqa [rdi+1152], ymm15
-    mov [rdi+992], r13
-    vpxor ymm3, ymm3, ymm15
-    andn r14, rdx, r8
-    vpandn ymm15, ymm10, ymm11
-    xor r14, rcx
-    vpxor ymm15, ymm15, ymm14
-    mov [rdi+1056], r14
-    vmovdqa [rdi+1216], ymm15
-    vpxor ymm4, ymm4, ymm15
-    andn r13, r8, r9
-    vpxor ymm10, ymm7, [rsp+288]
-    xor r13, rdx
-    vpsrlq ymm15, ymm10, 2
-    mov [rdi+1120], r13
-    vpsllq ymm10, ymm10, 62
-    andn r14, r9, rax
-    vpor ymm10, ymm10, ymm15
-    xor r14, r8
-    vpxor ymm11, ymm8, [rsp+480]
-    vpsrlq ymm15, ymm11, 9
-    mov [rdi+1184], r14
-    vpsllq ymm11, ymm11, 55
-    andn r13, rax, rcx
+    vpsllq ymm11, ymm11, 36
+    mov [rdi+672], r13
     vpor ymm11, ymm11, ymm15
-    xor r13, r9
-    vpxor ymm12, ymm9, [rsp+672]
-    mov [rdi+1248], r13
-    vpsrlq ymm15, ymm12, 25
-    xor rbx, [rsp+16]
-    vpsllq ymm12, ymm12, 39
+    andn r14, rdx, r8
+    vpxor ymm12, ymm6, [rsp+576]
+    xor r14, rcx
+    vpsrlq ymm15, ymm12, 54
+    mov [rdi+736], r14
+    vpsllq ymm12, ymm12, 10
     vpor ymm12, ymm12, ymm15
-    rorx rbx, rbx, 2
-    vpxor ymm13, ymm5, [rsp+704]
-    xor rbp, [rsp+64]
-    vpsrlq ymm15, ymm13, 23
-    rorx rbp, rbp, 9
-    vpsllq ymm13, ymm13, 41
-    xor r12, [rsp+112]
+    andn r13, r8, r9
+    vpxor ymm13, ymm7, [rsp+768]
+    xor r13, rdx
+    vpsrlq ymm15, ymm13, 49
+    mov [rdi+800], r13
+    vpsllq ymm13, ymm13, 15
+    andn r14, r9, rax
     vpor ymm13, ymm13, ymm15
-    rorx r12, r12, 25
+    xor r14, r8
+    vpxor ymm14, ymm8, [rsp+960]
+    vpshufb ymm14, ymm14, [rip+.Lrotate56]
+    mov [rdi+864], r14
+    vpandn ymm15, ymm11, ymm12
+    andn r13, rax, rcx
+    vpxor ymm15, ymm15, ymm10
+    xor r13, r9
+    vmovdqa [rdi+960], ymm15
+    mov [rdi+928], r13
+    vpandn ymm15, ymm12, ymm13
+    mov rax, [rsp+32]
+    vpxor ymm15, ymm15, ymm11
+    vmovdqa [rdi+1024], ymm15
+    xor rax, r12
+    vpandn ymm15, ymm13, ymm14
+    rorx rax, rax, 37
+    vpxor ymm15, ymm15, ymm12
+    mov rcx, [rsp+40]
+    vmovdqa [rdi+1088], ymm15
+    xor rcx, r10
+    vpandn ymm15, ymm14, ymm10
+    rorx rcx, rcx, 28
+    vpxor ymm15, ymm15, ymm13
+    vmovdqa [rdi+1152], ymm15
+    mov rdx, [rsp+88]
+    vpandn ymm15, ymm10, ymm11
+    xor rdx, r11
+    vpxor ymm15, ymm15, ymm14
+    rorx rdx, rdx, 54
+    vmovdqa [rdi+1216], ymm15
+    mov r8, [rsp+136]
+    vpxor ymm10, ymm7, [rsp+288]
+    xor r8, rbx
+    vpsrlq ymm15, ymm10, 2
+    vpsllq ymm10, ymm10, 62
+    rorx r8, r8, 49
+    vpor ymm10, ymm10, ymm15
+    mov r9, [rsp+184]
+    vpxor ymm11, ymm8, [rsp+480]
+    xor r9, rbp
+    vpsrlq ymm15, ymm11, 9
+    rorx r9, r9, 8
+    vpsllq ymm11, ymm11, 55
+    andn r13, rcx, rdx
+    vpor ymm11, ymm11, ymm15
+    vpxor ymm12, ymm9, [rsp+672]
+    xor r13, rax
+    vpsrlq ymm15, ymm12, 25
+    mov [rdi+992], r13
+    vpsllq ymm12, ymm12, 39
+    andn r14, rdx, r8
+    vpor ymm12, ymm12, ymm15
+    xor r14, rcx
+    vpxor ymm13, ymm5, [rsp+704]
+    mov [rdi+1056], r14
+    vpsrlq ymm15, ymm13, 23
+    vpsllq ymm13, ymm13, 41
+    andn r13, r8, r9
+    vpor ymm13, ymm13, ymm15
+    xor r13, rdx
     vpxor ymm14, ymm6, [rsp+896]
+    mov [rdi+1120], r13
     vpsrlq ymm15, ymm14, 62
-    xor r10, [rsp+120]
+    andn r14, r9, rax
     vpsllq ymm14, ymm14, 2
-    rorx r10, r10, 23
+    xor r14, r8
     vpor ymm14, ymm14, ymm15
+    vpxor ymm0, ymm0, [rdi+320]
+    mov [rdi+1184], r14
+    vpxor ymm0, ymm0, [rdi+640]
+    andn r13, rax, rcx
+    vpxor ymm0, ymm0, [rdi+960]
+    xor r13, r9
+    vpxor ymm1, ymm1, [rdi+384]
+    mov [rdi+1248], r13
+    vpxor ymm1, ymm1, [rdi+704]
+    xor rbx, [rsp+16]
+    vpxor ymm1, ymm1, [rdi+1024]
+    vpxor ymm2, ymm2, [rdi+448]
+    rorx rbx, rbx, 2
+    vpxor ymm2, ymm2, [rdi+768]
+    xor rbp, [rsp+64]
+    vpxor ymm2, ymm2, [rdi+1088]
+    rorx rbp, rbp, 9
+    vpxor ymm3, ymm3, [rdi+512]
+    xor r12, [rsp+112]
+    vpxor ymm3, ymm3, [rdi+832]
+    rorx r12, r12, 25
+    vpxor ymm3, ymm3, [rdi+1152]
+    vpxor ymm4, ymm4, [rdi+576]
+    xor r10, [rsp+120]
+    vpxor ymm4, ymm4, [rdi+896]
+    rorx r10, r10, 23
+    vpxor ymm4, ymm4, [rdi+1216]
     xor r11, [rsp+168]
     vpandn ymm15, ymm11, ymm12
     rorx r11, r11, 62

@@ -27,21 +27,21 @@ FUNCTION pqkem_keccak_x4_avx512
     vmovdqa64 ymm22, [rdi+1408]
     vmovdqa64 ymm23, [rdi+1472]
     vmovdqa64 ymm24, [rdi+1536]
-    vmovdqa64 ymm25, ymm0
-    vpternlogq ymm25, ymm5, ymm10, 150
-    vmovdqa64 ymm26, ymm1
-    vpternlogq ymm26, ymm6, ymm11, 150
-    vmovdqa64 ymm27, ymm2
-    vpternlogq ymm27, ymm7, ymm12, 150
-    vmovdqa64 ymm28, ymm3
-    vpternlogq ymm28, ymm8, ymm13, 150
-    vmovdqa64 ymm29, ymm4
-    vpternlogq ymm29, ymm9, ymm14, 150
-    vpternlogq ymm25, ymm15, ymm20, 150
-    vpternlogq ymm26, ymm16, ymm21, 150
-    vpternlogq ymm27, ymm17, ymm22, 150
-    vpternlogq ymm28, ymm18, ymm23, 150
-    vpternlogq ymm29, ymm19, ymm24, 150
+    vpxorq ymm25, ymm0, ymm5
+    vpxorq ymm26, ymm1, ymm6
+    vpxorq ymm27, ymm2, ymm7
+    vpxorq ymm28, ymm3, ymm8
+    vpxorq ymm29, ymm4, ymm9
+    vpternlogq ymm25, ymm10, ymm15, 150
+    vpternlogq ymm26, ymm11, ymm16, 150
+    vpternlogq ymm27, ymm12, ymm17, 150
+    vpternlogq ymm28, ymm13, ymm18, 150
+    vpternlogq ymm29, ymm14, ymm19, 150
+    vpxorq ymm25, ymm25, ymm20
+    vpxorq ymm26, ymm26, ymm21
+    vpxorq ymm27, ymm27, ymm22
+    vpxorq ymm28, ymm28, ymm23
+    vpxorq ymm29, ymm29, ymm24
     lea rsi, [rip+.Lconstants]
     .p2align 6
     1:
@@ -134,16 +134,16 @@ FUNCTION pqkem_keccak_x4_avx512
     vprolq ymm2, ymm14, 39
     vprolq ymm8, ymm15, 41
     vprolq ymm14, ymm21, 2
-    vmovdqa64 ymm25, ymm0
-    vpternlogq ymm25, ymm10, ymm20, 150
-    vmovdqa64 ymm26, ymm6
-    vpternlogq ymm26, ymm16, ymm1, 150
-    vmovdqa64 ymm27, ymm12
-    vpternlogq ymm27, ymm22, ymm7, 150
-    vmovdqa64 ymm28, ymm18
-    vpternlogq ymm28, ymm3, ymm13, 150
-    vmovdqa64 ymm29, ymm24
-    vpternlogq ymm29, ymm9, ymm19, 150
+    vpxorq ymm25, ymm0, ymm10
+    vpxorq ymm26, ymm6, ymm16
+    vpxorq ymm27, ymm12, ymm22
+    vpxorq ymm28, ymm18, ymm3
+    vpxorq ymm29, ymm24, ymm9
+    vpternlogq ymm25, ymm20, ymm5, 150
+    vpternlogq ymm26, ymm1, ymm11, 150
+    vpternlogq ymm27, ymm7, ymm17, 150
+    vpternlogq ymm28, ymm13, ymm23, 150
+    vpternlogq ymm29, ymm19, ymm4, 150
     vmovdqa64 ymm15, ymm30
     vmovdqa64 ymm21, ymm31
     vpternlogq ymm15, ymm21, ymm2, 210
@@ -151,11 +151,11 @@ FUNCTION pqkem_keccak_x4_avx512
     vpternlogq ymm2, ymm8, ymm14, 210
     vpternlogq ymm8, ymm14, ymm30, 210
     vpternlogq ymm14, ymm30, ymm31, 210
-    vpternlogq ymm25, ymm5, ymm15, 150
-    vpternlogq ymm26, ymm11, ymm21, 150
-    vpternlogq ymm27, ymm17, ymm2, 150
-    vpternlogq ymm28, ymm23, ymm8, 150
-    vpternlogq ymm29, ymm4, ymm14, 150
+    vpxorq ymm25, ymm25, ymm15
+    vpxorq ymm26, ymm26, ymm21
+    vpxorq ymm27, ymm27, ymm2
+    vpxorq ymm28, ymm28, ymm8
+    vpxorq ymm29, ymm29, ymm14
     vprolq ymm30, ymm26, 1
     vprolq ymm31, ymm27, 1
     vpxorq ymm30, ymm30, ymm29
@@ -245,16 +245,16 @@ FUNCTION pqkem_keccak_x4_avx512
     vprolq ymm12, ymm19, 39
     vprolq ymm3, ymm5, 41
     vprolq ymm19, ymm21, 2
-    vmovdqa64 ymm25, ymm0
-    vpternlogq ymm25, ymm20, ymm15, 150
-    vmovdqa64 ymm26, ymm16
-    vpternlogq ymm26, ymm11, ymm6, 150
-    vmovdqa64 ymm27, ymm7
-    vpternlogq ymm27, ymm2, ymm22, 150
-    vmovdqa64 ymm28, ymm23
-    vpternlogq ymm28, ymm18, ymm13, 150
-    vmovdqa64 ymm29, ymm14
-    vpternlogq ymm29, ymm9, ymm4, 150
+    vpxorq ymm25, ymm0, ymm20
+    vpxorq ymm26, ymm16, ymm11
+    vpxorq ymm27, ymm7, ymm2
+    vpxorq ymm28, ymm23, ymm18
+    vpxorq ymm29, ymm14, ymm9
+    vpternlogq ymm25, ymm15, ymm10, 150
+    vpternlogq ymm26, ymm6, ymm1, 150
+    vpternlogq ymm27, ymm22, ymm17, 150
+    vpternlogq ymm28, ymm13, ymm8, 150
+    vpternlogq ymm29, ymm4, ymm24, 150
     vmovdqa64 ymm5, ymm30
     vmovdqa64 ymm21, ymm31
     vpternlogq ymm5, ymm21, ymm12, 210
@@ -262,11 +262,11 @@ FUNCTION pqkem_keccak_x4_avx512
     vpternlogq ymm12, ymm3, ymm19, 210
     vpternlogq ymm3, ymm19, ymm30, 210
     vpternlogq ymm19, ymm30, ymm31, 210
-    vpternlogq ymm25, ymm10, ymm5, 150
-    vpternlogq ymm26, ymm1, ymm21, 150
-    vpternlogq ymm27, ymm17, ymm12, 150
-    vpternlogq ymm28, ymm8, ymm3, 150
-    vpternlogq ymm29, ymm24, ymm19, 150
+    vpxorq ymm25, ymm25, ymm5
+    vpxorq ymm26, ymm26, ymm21
+    vpxorq ymm27, ymm27, ymm12
+    vpxorq ymm28, ymm28, ymm3
+    vpxorq ymm29, ymm29, ymm19
     vprolq ymm30, ymm26, 1
     vprolq ymm31, ymm27, 1
     vpxorq ymm30, ymm30, ymm29
@@ -356,16 +356,16 @@ FUNCTION pqkem_keccak_x4_avx512
     vprolq ymm7, ymm4, 39
     vprolq ymm18, ymm10, 41
     vprolq ymm4, ymm21, 2
-    vmovdqa64 ymm25, ymm0
-    vpternlogq ymm25, ymm15, ymm5, 150
-    vmovdqa64 ymm26, ymm11
-    vpternlogq ymm26, ymm1, ymm16, 150
-    vmovdqa64 ymm27, ymm22
-    vpternlogq ymm27, ymm12, ymm2, 150
-    vmovdqa64 ymm28, ymm8
-    vpternlogq ymm28, ymm23, ymm13, 150
-    vmovdqa64 ymm29, ymm19
-    vpternlogq ymm29, ymm9, ymm24, 150
+    vpxorq ymm25, ymm0, ymm15
+    vpxorq ymm26, ymm11, ymm1
+    vpxorq ymm27, ymm22, ymm12
+    vpxorq ymm28, ymm8, ymm23
+    vpxorq ymm29, ymm19, ymm9
+    vpternlogq ymm25, ymm5, ymm20, 150
+    vpternlogq ymm26, ymm16, ymm6, 150
+    vpternlogq ymm27, ymm2, ymm17, 150
+    vpternlogq ymm28, ymm13, ymm3, 150
+    vpternlogq ymm29, ymm24, ymm14, 150
     vmovdqa64 ymm10, ymm30
     vmovdqa64 ymm21, ymm31
     vpternlogq ymm10, ymm21, ymm7, 210
@@ -373,11 +373,11 @@ FUNCTION pqkem_keccak_x4_avx512
     vpternlogq ymm7, ymm18, ymm4, 210
     vpternlogq ymm18, ymm4, ymm30, 210
     vpternlogq ymm4, ymm30, ymm31, 210
-    vpternlogq ymm25, ymm20, ymm10, 150
-    vpternlogq ymm26, ymm6, ymm21, 150
-    vpternlogq ymm27, ymm17, ymm7, 150
-    vpternlogq ymm28, ymm3, ymm18, 150
-    vpternlogq ymm29, ymm14, ymm4, 150
+    vpxorq ymm25, ymm25, ymm10
+    vpxorq ymm26, ymm26, ymm21
+    vpxorq ymm27, ymm27, ymm7
+    vpxorq ymm28, ymm28, ymm18
+    vpxorq ymm29, ymm29, ymm4
     vprolq ymm30, ymm26, 1
     vprolq ymm31, ymm27, 1
     vpxorq ymm30, ymm30, ymm29
@@ -467,16 +467,16 @@ FUNCTION pqkem_keccak_x4_avx512
     vprolq ymm22, ymm24, 39
     vprolq ymm23, ymm20, 41
     vprolq ymm24, ymm21, 2
-    vmovdqa64 ymm25, ymm0
-    vpternlogq ymm25, ymm5, ymm10, 150
-    vmovdqa64 ymm26, ymm1
-    vpternlogq ymm26, ymm6, ymm11, 150
-    vmovdqa64 ymm27, ymm2
-    vpternlogq ymm27, ymm7, ymm12, 150
-    vmovdqa64 ymm28, ymm3
-    vpternlogq ymm28, ymm8, ymm13, 150
-    vmovdqa64 ymm29, ymm4
-    vpternlogq ymm29, ymm9, ymm14, 150
+    vpxorq ymm25, ymm0, ymm5
+    vpxorq ymm26, ymm1, ymm6
+    vpxorq ymm27, ymm2, ymm7
+    vpxorq ymm28, ymm3, ymm8
+    vpxorq ymm29, ymm4, ymm9
+    vpternlogq ymm25, ymm10, ymm15, 150
+    vpternlogq ymm26, ymm11, ymm16, 150
+    vpternlogq ymm27, ymm12, ymm17, 150
+    vpternlogq ymm28, ymm13, ymm18, 150
+    vpternlogq ymm29, ymm14, ymm19, 150
     vmovdqa64 ymm20, ymm30
     vmovdqa64 ymm21, ymm31
     vpternlogq ymm20, ymm21, ymm22, 210
@@ -484,11 +484,11 @@ FUNCTION pqkem_keccak_x4_avx512
     vpternlogq ymm22, ymm23, ymm24, 210
     vpternlogq ymm23, ymm24, ymm30, 210
     vpternlogq ymm24, ymm30, ymm31, 210
-    vpternlogq ymm25, ymm15, ymm20, 150
-    vpternlogq ymm26, ymm16, ymm21, 150
-    vpternlogq ymm27, ymm17, ymm22, 150
-    vpternlogq ymm28, ymm18, ymm23, 150
-    vpternlogq ymm29, ymm19, ymm24, 150
+    vpxorq ymm25, ymm25, ymm20
+    vpxorq ymm26, ymm26, ymm21
+    vpxorq ymm27, ymm27, ymm22
+    vpxorq ymm28, ymm28, ymm23
+    vpxorq ymm29, ymm29, ymm24
     add rsi, 32
     test sil, sil
     jnz 1b
@@ -547,21 +547,21 @@ FUNCTION pqkem_keccak_x8_avx512
     vmovdqa64 zmm22, [rdi+1408]
     vmovdqa64 zmm23, [rdi+1472]
     vmovdqa64 zmm24, [rdi+1536]
-    vmovdqa64 zmm25, zmm0
-    vpternlogq zmm25, zmm5, zmm10, 150
-    vmovdqa64 zmm26, zmm1
-    vpternlogq zmm26, zmm6, zmm11, 150
-    vmovdqa64 zmm27, zmm2
-    vpternlogq zmm27, zmm7, zmm12, 150
-    vmovdqa64 zmm28, zmm3
-    vpternlogq zmm28, zmm8, zmm13, 150
-    vmovdqa64 zmm29, zmm4
-    vpternlogq zmm29, zmm9, zmm14, 150
-    vpternlogq zmm25, zmm15, zmm20, 150
-    vpternlogq zmm26, zmm16, zmm21, 150
-    vpternlogq zmm27, zmm17, zmm22, 150
-    vpternlogq zmm28, zmm18, zmm23, 150
-    vpternlogq zmm29, zmm19, zmm24, 150
+    vpxorq zmm25, zmm0, zmm5
+    vpxorq zmm26, zmm1, zmm6
+    vpxorq zmm27, zmm2, zmm7
+    vpxorq zmm28, zmm3, zmm8
+    vpxorq zmm29, zmm4, zmm9
+    vpternlogq zmm25, zmm10, zmm15, 150
+    vpternlogq zmm26, zmm11, zmm16, 150
+    vpternlogq zmm27, zmm12, zmm17, 150
+    vpternlogq zmm28, zmm13, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm19, 150
+    vpxorq zmm25, zmm25, zmm20
+    vpxorq zmm26, zmm26, zmm21
+    vpxorq zmm27, zmm27, zmm22
+    vpxorq zmm28, zmm28, zmm23
+    vpxorq zmm29, zmm29, zmm24
     lea rsi, [rip+.Lconstants]
     .p2align 6
     1:
@@ -654,16 +654,16 @@ FUNCTION pqkem_keccak_x8_avx512
     vprolq zmm2, zmm14, 39
     vprolq zmm8, zmm15, 41
     vprolq zmm14, zmm21, 2
-    vmovdqa64 zmm25, zmm0
-    vpternlogq zmm25, zmm10, zmm20, 150
-    vmovdqa64 zmm26, zmm6
-    vpternlogq zmm26, zmm16, zmm1, 150
-    vmovdqa64 zmm27, zmm12
-    vpternlogq zmm27, zmm22, zmm7, 150
-    vmovdqa64 zmm28, zmm18
-    vpternlogq zmm28, zmm3, zmm13, 150
-    vmovdqa64 zmm29, zmm24
-    vpternlogq zmm29, zmm9, zmm19, 150
+    vpxorq zmm25, zmm0, zmm10
+    vpxorq zmm26, zmm6, zmm16
+    vpxorq zmm27, zmm12, zmm22
+    vpxorq zmm28, zmm18, zmm3
+    vpxorq zmm29, zmm24, zmm9
+    vpternlogq zmm25, zmm20, zmm5, 150
+    vpternlogq zmm26, zmm1, zmm11, 150
+    vpternlogq zmm27, zmm7, zmm17, 150
+    vpternlogq zmm28, zmm13, zmm23, 150
+    vpternlogq zmm29, zmm19, zmm4, 150
     vmovdqa64 zmm15, zmm30
     vmovdqa64 zmm21, zmm31
     vpternlogq zmm15, zmm21, zmm2, 210
@@ -671,11 +671,11 @@ FUNCTION pqkem_keccak_x8_avx512
     vpternlogq zmm2, zmm8, zmm14, 210
     vpternlogq zmm8, zmm14, zmm30, 210
     vpternlogq zmm14, zmm30, zmm31, 210
-    vpternlogq zmm25, zmm5, zmm15, 150
-    vpternlogq zmm26, zmm11, zmm21, 150
-    vpternlogq zmm27, zmm17, zmm2, 150
-    vpternlogq zmm28, zmm23, zmm8, 150
-    vpternlogq zmm29, zmm4, zmm14, 150
+    vpxorq zmm25, zmm25, zmm15
+    vpxorq zmm26, zmm26, zmm21
+    vpxorq zmm27, zmm27, zmm2
+    vpxorq zmm28, zmm28, zmm8
+    vpxorq zmm29, zmm29, zmm14
     vprolq zmm30, zmm26, 1
     vprolq zmm31, zmm27, 1
     vpxorq zmm30, zmm30, zmm29
@@ -765,16 +765,16 @@ FUNCTION pqkem_keccak_x8_avx512
     vprolq zmm12, zmm19, 39
     vprolq zmm3, zmm5, 41
     vprolq zmm19, zmm21, 2
-    vmovdqa64 zmm25, zmm0
-    vpternlogq zmm25, zmm20, zmm15, 150
-    vmovdqa64 zmm26, zmm16
-    vpternlogq zmm26, zmm11, zmm6, 150
-    vmovdqa64 zmm27, zmm7
-    vpternlogq zmm27, zmm2, zmm22, 150
-    vmovdqa64 zmm28, zmm23
-    vpternlogq zmm28, zmm18, zmm13, 150
-    vmovdqa64 zmm29, zmm14
-    vpternlogq zmm29, zmm9, zmm4, 150
+    vpxorq zmm25, zmm0, zmm20
+    vpxorq zmm26, zmm16, zmm11
+    vpxorq zmm27, zmm7, zmm2
+    vpxorq zmm28, zmm23, zmm18
+    vpxorq zmm29, zmm14, zmm9
+    vpternlogq zmm25, zmm15, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm1, 150
+    vpternlogq zmm27, zmm22, zmm17, 150
+    vpternlogq zmm28, zmm13, zmm8, 150
+    vpternlogq zmm29, zmm4, zmm24, 150
     vmovdqa64 zmm5, zmm30
     vmovdqa64 zmm21, zmm31
     vpternlogq zmm5, zmm21, zmm12, 210
@@ -782,11 +782,11 @@ FUNCTION pqkem_keccak_x8_avx512
     vpternlogq zmm12, zmm3, zmm19, 210
     vpternlogq zmm3, zmm19, zmm30, 210
     vpternlogq zmm19, zmm30, zmm31, 210
-    vpternlogq zmm25, zmm10, zmm5, 150
-    vpternlogq zmm26, zmm1, zmm21, 150
-    vpternlogq zmm27, zmm17, zmm12, 150
-    vpternlogq zmm28, zmm8, zmm3, 150
-    vpternlogq zmm29, zmm24, zmm19, 150
+    vpxorq zmm25, zmm25, zmm5
+    vpxorq zmm26, zmm26, zmm21
+    vpxorq zmm27, zmm27, zmm12
+    vpxorq zmm28, zmm28, zmm3
+    vpxorq zmm29, zmm29, zmm19
     vprolq zmm30, zmm26, 1
     vprolq zmm31, zmm27, 1
     vpxorq zmm30, zmm30, zmm29
@@ -876,16 +876,16 @@ FUNCTION pqkem_keccak_x8_avx512
     vprolq zmm7, zmm4, 39
     vprolq zmm18, zmm10, 41
     vprolq zmm4, zmm21, 2
-    vmovdqa64 zmm25, zmm0
-    vpternlogq zmm25, zmm15, zmm5, 150
-    vmovdqa64 zmm26, zmm11
-    vpternlogq zmm26, zmm1, zmm16, 150
-    vmovdqa64 zmm27, zmm22
-    vpternlogq zmm27, zmm12, zmm2, 150
-    vmovdqa64 zmm28, zmm8
-    vpternlogq zmm28, zmm23, zmm13, 150
-    vmovdqa64 zmm29, zmm19
-    vpternlogq zmm29, zmm9, zmm24, 150
+    vpxorq zmm25, zmm0, zmm15
+    vpxorq zmm26, zmm11, zmm1
+    vpxorq zmm27, zmm22, zmm12
+    vpxorq zmm28, zmm8, zmm23
+    vpxorq zmm29, zmm19, zmm9
+    vpternlogq zmm25, zmm5, zmm20, 150
+    vpternlogq zmm26, zmm16, zmm6, 150
+    vpternlogq zmm27, zmm2, zmm17, 150
+    vpternlogq zmm28, zmm13, zmm3, 150
+    vpternlogq zmm29, zmm24, zmm14, 150
     vmovdqa64 zmm10, zmm30
     vmovdqa64 zmm21, zmm31
     vpternlogq zmm10, zmm21, zmm7, 210
@@ -893,11 +893,11 @@ FUNCTION pqkem_keccak_x8_avx512
     vpternlogq zmm7, zmm18, zmm4, 210
     vpternlogq zmm18, zmm4, zmm30, 210
     vpternlogq zmm4, zmm30, zmm31, 210
-    vpternlogq zmm25, zmm20, zmm10, 150
-    vpternlogq zmm26, zmm6, zmm21, 150
-    vpternlogq zmm27, zmm17, zmm7, 150
-    vpternlogq zmm28, zmm3, zmm18, 150
-    vpternlogq zmm29, zmm14, zmm4, 150
+    vpxorq zmm25, zmm25, zmm10
+    vpxorq zmm26, zmm26, zmm21
+    vpxorq zmm27, zmm27, zmm7
+    vpxorq zmm28, zmm28, zmm18
+    vpxorq zmm29, zmm29, zmm4
     vprolq zmm30, zmm26, 1
     vprolq zmm31, zmm27, 1
     vpxorq zmm30, zmm30, zmm29
@@ -987,16 +987,16 @@ FUNCTION pqkem_keccak_x8_avx512
     vprolq zmm22, zmm24, 39
     vprolq zmm23, zmm20, 41
     vprolq zmm24, zmm21, 2
-    vmovdqa64 zmm25, zmm0
-    vpternlogq zmm25, zmm5, zmm10, 150
-    vmovdqa64 zmm26, zmm1
-    vpternlogq zmm26, zmm6, zmm11, 150
-    vmovdqa64 zmm27, zmm2
-    vpternlogq zmm27, zmm7, zmm12, 150
-    vmovdqa64 zmm28, zmm3
-    vpternlogq zmm28, zmm8, zmm13, 150
-    vmovdqa64 zmm29, zmm4
-    vpternlogq zmm29, zmm9, zmm14, 150
+    vpxorq zmm25, zmm0, zmm5
+    vpxorq zmm26, zmm1, zmm6
+    vpxorq zmm27, zmm2, zmm7
+    vpxorq zmm28, zmm3, zmm8
+    vpxorq zmm29, zmm4, zmm9
+    vpternlogq zmm25, zmm10, zmm15, 150
+    vpternlogq zmm26, zmm11, zmm16, 150
+    vpternlogq zmm27, zmm12, zmm17, 150
+    vpternlogq zmm28, zmm13, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm19, 150
     vmovdqa64 zmm20, zmm30
     vmovdqa64 zmm21, zmm31
     vpternlogq zmm20, zmm21, zmm22, 210
@@ -1004,11 +1004,11 @@ FUNCTION pqkem_keccak_x8_avx512
     vpternlogq zmm22, zmm23, zmm24, 210
     vpternlogq zmm23, zmm24, zmm30, 210
     vpternlogq zmm24, zmm30, zmm31, 210
-    vpternlogq zmm25, zmm15, zmm20, 150
-    vpternlogq zmm26, zmm16, zmm21, 150
-    vpternlogq zmm27, zmm17, zmm22, 150
-    vpternlogq zmm28, zmm18, zmm23, 150
-    vpternlogq zmm29, zmm19, zmm24, 150
+    vpxorq zmm25, zmm25, zmm20
+    vpxorq zmm26, zmm26, zmm21
+    vpxorq zmm27, zmm27, zmm22
+    vpxorq zmm28, zmm28, zmm23
+    vpxorq zmm29, zmm29, zmm24
     add rsi, 32
     test sil, sil
     jnz 1b

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "arch/vector/vec.h"
 #include "generated/groups.h"
 #include "seam/keccak_wide.h"
 
@@ -77,48 +78,56 @@ static inline void xor_byte(uint64_t *state, size_t at, uint8_t byte)
     state[at / 8 * STRIDE] ^= (uint64_t)byte << at % 8 * 8;
 }
 
-static inline void xor_bytes(uint64_t *state, size_t at, const uint8_t *in, size_t len)
+VEC_INLINE void xor_lanes(uint64_t *state, const uint8_t *in, size_t count)
 {
-    for (; at % 8 != 0 && len > 0; len--) {
-        xor_byte(state, at++, *in++);
-    }
-    uint64_t *lane = state + at / 8 * STRIDE;
-    for (; len >= 8; len -= 8, in += 8, lane += STRIDE) {
+    VEC_UNROLL
+    for (size_t i = 0; i < count; i++) {
         uint64_t word;
-        memcpy(&word, in, 8);
-        *lane ^= scalar(word);
-    }
-    for (size_t i = 0; i < len; i++) {
-        xor_byte(lane, i, in[i]);
+        memcpy(&word, in + 8 * i, 8);
+        state[i * STRIDE] ^= scalar(word);
     }
 }
 
-static inline void read_lanes(uint8_t *out, const uint64_t *state, size_t first, size_t end)
+VEC_INLINE void read_lanes(uint8_t *out, const uint64_t *state, size_t count)
 {
-#pragma GCC unroll 21
-    for (size_t i = first; i < end; i++) {
+    VEC_UNROLL
+    for (size_t i = 0; i < count; i++) {
         const uint64_t word = scalar(state[i * STRIDE]);
         memcpy(out + 8 * i, &word, 8);
     }
 }
 
-static inline void read_block(uint8_t *out, const uint64_t *state, size_t rate)
+/* A block has fewer than 32 lanes, so runs of 16, 8, 4, 2 and 1 cover any length without a loop. */
+#define FOR_EACH_RUN(count, len)                           \
+    VEC_UNROLL for (size_t step = 0, count = 16; step < 5; \
+                    step++, (count) /= 2) if ((len)&8 * (count))
+
+VEC_INLINE void xor_bytes(uint64_t *state, size_t at, const uint8_t *in, size_t len)
 {
-    read_lanes(out, state, 0, 9);
-    if (rate > 72) {
-        read_lanes(out, state, 9, 17);
+    for (; at % 8 != 0 && len > 0; len--) {
+        xor_byte(state, at++, *in++);
     }
-    if (rate > 136) {
-        read_lanes(out, state, 17, 21);
+    state += at / 8 * STRIDE;
+    if (len >= 8) {
+        FOR_EACH_RUN (count, len) {
+            xor_lanes(state, in, count);
+            state += count * STRIDE;
+            in += 8 * count;
+        }
+    }
+    for (size_t i = 0; i < len % 8; i++) {
+        *state ^= (uint64_t)in[i] << 8 * i;
     }
 }
 
-static inline void read_bytes(uint8_t *out, const uint64_t *state, size_t len)
+VEC_INLINE void read_bytes(uint8_t *out, const uint64_t *state, size_t len)
 {
-    for (; len >= 8; len -= 8, out += 8, state += STRIDE) {
-        read_lanes(out, state, 0, 1);
+    FOR_EACH_RUN (count, len) {
+        read_lanes(out, state, count);
+        state += count * STRIDE;
+        out += 8 * count;
     }
-    for (size_t i = 0; i < len; i++) {
+    for (size_t i = 0; i < len % 8; i++) {
         out[i] = (uint8_t)(*state >> 8 * i);
     }
 }
@@ -168,11 +177,7 @@ static bool squeeze(struct progress *way, const uint64_t *state)
     const struct pqkem_job *job = way->job;
     const size_t rate = PQKEM_SPONGE_RATE(job->kind);
     const size_t left = job->out_len - way->offset;
-    if (left >= rate) {
-        read_block(job->out + way->offset, state, rate);
-    } else {
-        read_bytes(job->out + way->offset, state, left);
-    }
+    read_bytes(job->out + way->offset, state, left < rate ? left : rate);
     way->offset += rate;
     return left <= rate;
 }
@@ -196,7 +201,7 @@ static void start(struct pqkem_scheduler *s, struct pqkem_job **link)
     }
     job->stage = PQKEM_JOB_RUNNING;
     uint64_t *state = s->states + claim_way(s, (struct progress){.job = job});
-#pragma GCC unroll 25
+    VEC_UNROLL
     for (size_t i = 0; i < PQKEM_KECCAK_LANES; i++) {
         state[i * STRIDE] = 0;
     }
@@ -270,7 +275,7 @@ static void run_pass(struct pqkem_scheduler *s)
                 park(s, w);
             }
         } else if (way->job->sink != NULL) {
-            read_block(s->blocks + (size_t)w * BLOCK_STRIDE, s->states + w,
+            read_bytes(s->blocks + (size_t)w * BLOCK_STRIDE, s->states + w,
                        PQKEM_SPONGE_RATE(way->job->kind));
             sinks |= 1U << w;
         } else if (squeeze(way, s->states + w)) {

@@ -8,7 +8,6 @@
 #define PQKEM_ARCH_VECTOR_MLWE_PRODUCT_H
 
 #include "arch/vector/vec_modular.h"
-#include "arch/vector/vec_shuffle.h"
 #include "seam/mlwe.h"
 
 #define STEP (2 * VEC_LANES) /* coefficients taken at a time */
@@ -19,18 +18,8 @@ VEC_INLINE vec_factor roots_at(size_t at)
     return vec_factor_load(roots + 2 * at);
 }
 
-VEC_INLINE int swapped_lane(int i, int unused)
-{
-    (void)unused;
-    return (i % 8 ^ 1) * 0x202 + 0x100;
-}
-
-VEC_INLINE vec swap_in_blocks(vec a)
-{
-    return v8_lookup(a, vec_opaque(V16_TABLE(swapped_lane, 0)));
-}
-
 #ifdef __aarch64__
+#include "arch/vector/vec_shuffle.h"
 
 VEC_INLINE vec_pairs unzip_blocks(const int16_t *p)
 {
@@ -91,7 +80,7 @@ VEC_INLINE void dot_step(int16_t *out, const int16_t *a, const int16_t *b, size_
             const size_t at = i * PQKEM_MLWE_PART + k;
             const vec x = vec_opaque(vec_load(a + at));
             even = v32_add(even, v32_dot(x, vec_load(b + terms * PQKEM_MLWE_PART + at)));
-            odd = v32_add(odd, v32_dot(swap_in_blocks(x), vec_load(b + at)));
+            odd = v32_add(odd, v32_dot(v16_swap_pairs(x), vec_load(b + at)));
         }
         const vec multiple = v16_mul(v16_even(even, odd), v16_constant(VEC_INVERSE(Q)));
         vec_store(out + k, v16_sub(v16_odd(even, odd), v16_mulhi(multiple, v16_constant(Q))));
@@ -132,7 +121,7 @@ static void times_x(int16_t *p)
 {
     for (size_t at = 0; at < PQKEM_MLWE_PART; at += VEC_LANES) {
         const vec twisted = v16_mul_factor(vec_load(p + at), roots_at(at), v16_constant(Q));
-        vec_store(p + at, swap_in_blocks(twisted));
+        vec_store(p + at, v16_swap_pairs(twisted));
     }
 }
 

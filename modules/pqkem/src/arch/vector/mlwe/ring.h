@@ -3,11 +3,28 @@
 #ifndef PQKEM_ARCH_VECTOR_MLWE_RING_H
 #define PQKEM_ARCH_VECTOR_MLWE_RING_H
 
-#include "arch/vector/mlwe/message.h"
 #include "arch/vector/mlwe/product.h"
 #include "arch/vector/mlwe/rounding.h"
 #include "arch/vector/mlwe/transform.h"
+
+#if VEC_BYTES == 64
+#include "arch/avx512/mlwe/uniform.h"
+#include "generated/groups.h"
+
+/* These run once in an operation, so the 256-bit code serves. */
+static void add_message(int16_t *e, const uint8_t message[32])
+{
+    NARROW_RING.add_message(e, message);
+}
+
+static void to_message(uint8_t message[32], const int16_t *w, const int16_t *v)
+{
+    NARROW_RING.to_message(message, w, v);
+}
+#else
+#include "arch/vector/mlwe/message.h"
 #include "arch/vector/mlwe/uniform.h"
+#endif
 
 static size_t uniform(int16_t *out, size_t need, const uint8_t *in, size_t groups)
 {

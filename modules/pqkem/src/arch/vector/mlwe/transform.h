@@ -1,21 +1,25 @@
 /* The seven-layer transform and its inverse, for the tables included before this file.
  *
- * A part is 16 vecs, and each pass holds eight of them. The first pass does three layers; the
- * second does one more across vecs, then three within pairs of vecs. Each of those starts by
- * zipping the pair, and two more zips bring the lanes back to the standard order.
- * scripts/gen/vector/mlwe.py follows the same steps to place the reductions and to prove that
- * nothing overflows. */
+ * A pass holds eight vecs. At 256 bits a part is 16 vecs, and a pass of their own does the first
+ * three layers. Once no layer joins whole vecs, each starts by zipping vecs in pairs; five zips in
+ * all bring the lanes back to the standard order. scripts/gen/vector/mlwe.py follows the same steps
+ * to place the reductions and to prove that nothing overflows. */
 #ifndef PQKEM_ARCH_VECTOR_MLWE_TRANSFORM_H
 #define PQKEM_ARCH_VECTOR_MLWE_TRANSFORM_H
 
 #include "arch/vector/vec_modular.h"
-#include "arch/vector/vec_shuffle.h"
 #include "seam/mlwe.h"
+
+#if VEC_BYTES == 32
+#include "arch/vector/vec_shuffle.h"
+#endif
 
 #define PART_VECS (PQKEM_MLWE_PART / VEC_LANES)
 #define HELD 8
 #define LAYERS 7
-#define ACROSS 4 /* the layers that join whole vecs */
+#define ZIPS 5
+#define ACROSS (PART_VECS > HELD ? 4 : 3) /* the layers that join whole vecs */
+#define OUTER (PART_VECS > HELD ? 3 : 0)  /* those with a pass of their own */
 
 /* The vecs first, first + step, ... of a part. */
 struct pass {
@@ -51,11 +55,21 @@ VEC_INLINE void pass_reduce(struct pass *pass, unsigned mask)
     }
 }
 
-VEC_INLINE void pass_zip(struct pass *pass, int bits, bool undo)
+VEC_INLINE void pass_zip(struct pass *pass, int step, bool undo)
 {
     VEC_UNROLL
     for (int i = 0; i < HELD; i += 2) {
-        (undo ? vec_unzip : vec_zip)(&pass->v[i], &pass->v[i + 1], bits);
+#if VEC_BYTES == 64
+        (void)step;
+        v32_zip_whole(&pass->v[i], &pass->v[i + 1], undo);
+#else
+        const int bits = step == 0 || step == ZIPS - 1 ? 128 : 32;
+        if (undo) {
+            vec_unzip(&pass->v[i], &pass->v[i + 1], bits);
+        } else {
+            vec_zip(&pass->v[i], &pass->v[i + 1], bits);
+        }
+#endif
     }
 }
 
@@ -111,58 +125,63 @@ VEC_INLINE void pass_end(int16_t *p, const struct pass *pass)
     __asm__ volatile("" : : : "memory");
 }
 
-static void ntt(int16_t *p)
+VEC_INLINE void outer_passes(int16_t *p, bool inverse)
 {
     VEC_UNROLL
-    for (int first = 0; first < 2; first++) {
+    for (int first = 0; first < (OUTER > 0 ? 2 : 0); first++) {
         struct pass pass = pass_load(p, first, 2);
         VEC_UNROLL
-        for (int layer = 0; layer < 3; layer++) {
-            pass_layer(&pass, layer, false);
+        for (int i = 0; i < OUTER; i++) {
+            pass_layer(&pass, inverse ? OUTER - 1 - i : i, inverse);
         }
-        pass_end(p, &pass);
-    }
-    VEC_UNROLL
-    for (int first = 0; first < PART_VECS; first += HELD) {
-        struct pass pass = pass_load(p, first, 1);
-        pass_layer(&pass, 3, false);
-        VEC_UNROLL
-        for (int layer = ACROSS; layer < LAYERS; layer++) {
-            pass_zip(&pass, layer == ACROSS ? 128 : 32, false);
-            pass_layer(&pass, layer, false);
-        }
-        pass_reduce(&pass, forward_reductions[LAYERS]);
-        pass_zip(&pass, 32, false);
-        pass_zip(&pass, 128, false);
         pass_end(p, &pass);
     }
 }
 
-static void inverse(int16_t *p)
+/* A step of the inner passes: the zip before a layer and that layer, or their inverses. The steps
+ * past the last layer only zip. */
+VEC_INLINE void inner_step(struct pass *pass, int layer, bool inverse)
+{
+    if (layer == LAYERS && !inverse) {
+        pass_reduce(pass, forward_reductions[LAYERS]);
+    }
+    if (layer < LAYERS && inverse) {
+        pass_layer(pass, layer, true);
+    }
+    if (layer >= ACROSS) {
+        pass_zip(pass, layer - ACROSS, inverse);
+    }
+    if (layer < LAYERS && !inverse) {
+        pass_layer(pass, layer, false);
+    }
+    if (layer == LAYERS && inverse) {
+        pass_reduce(pass, inverse_reductions[LAYERS]);
+    }
+}
+
+VEC_INLINE void inner_passes(int16_t *p, bool inverse)
 {
     VEC_UNROLL
     for (int first = 0; first < PART_VECS; first += HELD) {
         struct pass pass = pass_load(p, first, 1);
-        pass_zip(&pass, 128, true);
-        pass_zip(&pass, 32, true);
-        pass_reduce(&pass, inverse_reductions[LAYERS]);
         VEC_UNROLL
-        for (int layer = LAYERS - 1; layer >= ACROSS; layer--) {
-            pass_layer(&pass, layer, true);
-            pass_zip(&pass, layer == ACROSS ? 128 : 32, true);
-        }
-        pass_layer(&pass, 3, true);
-        pass_end(p, &pass);
-    }
-    VEC_UNROLL
-    for (int first = 0; first < 2; first++) {
-        struct pass pass = pass_load(p, first, 2);
-        VEC_UNROLL
-        for (int layer = 2; layer >= 0; layer--) {
-            pass_layer(&pass, layer, true);
+        for (int i = 0; i < ACROSS + ZIPS - OUTER; i++) {
+            inner_step(&pass, inverse ? ACROSS + ZIPS - 1 - i : OUTER + i, inverse);
         }
         pass_end(p, &pass);
     }
+}
+
+static void ntt(int16_t *p)
+{
+    outer_passes(p, false);
+    inner_passes(p, false);
+}
+
+static void inverse(int16_t *p)
+{
+    inner_passes(p, true);
+    outer_passes(p, true);
 }
 
 #endif
