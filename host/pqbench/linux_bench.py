@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -34,8 +35,16 @@ def program(name: str, sets: Sequence[str], options: Options) -> Path:
 
 def program_to_copy(name: str, sets: Sequence[str], toolchain: Options) -> Path:
     """Build the program with a Google Benchmark of its own, so that it needs nothing installed."""
-    source = os.environ.get("PQBENCH_BENCHMARK_SOURCE") or tools.debian_source("benchmark")
+    named = os.environ.get("PQBENCH_BENCHMARK_SOURCE")
+    source = Path(named).absolute() if named else tools.debian_source("benchmark")
+    project = (source / "CMakeLists.txt").read_text("utf-8")
+    if not (version := re.search(r"project ?\(benchmark VERSION ([\d.]+)", project)):
+        raise PqbenchError(
+            f"{source} is not Google Benchmark 1.6 or newer. "
+            "Set PQBENCH_BENCHMARK_SOURCE to a folder with its source."
+        )
     settings = {
+        "GIT_VERSION": version[1],  # Debian's patches leave this to the caller
         "BENCHMARK_ENABLE_TESTING": "OFF",
         "BENCHMARK_ENABLE_WERROR": "OFF",
         "BUILD_SHARED_LIBS": "OFF",
@@ -47,9 +56,7 @@ def program_to_copy(name: str, sets: Sequence[str], toolchain: Options) -> Path:
         "HAVE_POSIX_REGEX": "0",
         "HAVE_STEADY_CLOCK": "1",
     }
-    library = build.cmake(
-        f"benchmark-{name}", Path(source).absolute(), {**toolchain, **settings}, ["benchmark"]
-    )
+    library = build.cmake(f"benchmark-{name}", source, {**toolchain, **settings}, ["benchmark"])
     return program(f"bench-{name}", sets, {**toolchain, "benchmark_DIR": library.folder})
 
 

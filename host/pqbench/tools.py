@@ -88,7 +88,7 @@ def require(*tools: Tool) -> None:
 
 
 @contextmanager
-def _installing(folder: Path, what: str) -> Iterator[bool]:
+def installing(folder: Path, what: str) -> Iterator[bool]:
     """Yield whether `folder` has yet to be filled. An interrupted attempt is started afresh."""
     finished = folder / ".installed"
     with _lock(folder.name):
@@ -106,7 +106,7 @@ def conda_environment(name: str, *packages: str) -> Path:
     """The prefix of a private environment with these conda-forge packages."""
     prefix = cache_dir() / f"conda-{name}"
     what = f"{' '.join(packages)} from conda-forge"
-    with _installing(prefix, what) as needed:
+    with installing(prefix, what) as needed:
         if needed:
             client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
             if client is None:
@@ -142,7 +142,7 @@ def debian_source(package: str, suite: str | None = None) -> Path:
     """
     folder = cache_dir() / "-".join(filter(None, ("source", package, suite)))
     what = f"the source package {package}"
-    with _installing(folder, what) as needed:
+    with installing(folder, what) as needed:
         if needed:
             require(DPKG_SOURCE, Tool("apt-get", "apt"))
             with progress.task(f"Fetching {what}"), tempfile.TemporaryDirectory() as name:

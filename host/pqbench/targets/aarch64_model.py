@@ -33,13 +33,18 @@ CORES = {
 COUNTED_ON = "cortex-a72"
 
 
+def program(request: Request) -> build.Build:
+    """Build trace-bench."""
+    options = {**build.library_options(request.sets), **linux_bench.aarch64_toolchain()}
+    return build.cmake(NAME, linux_bench.SOURCE, {**options, "PQBENCH_TRACE": "ON"})
+
+
 class _Model:
     """A build of trace-bench, and what turns its traces into records."""
 
     def __init__(self, request: Request) -> None:
         tools.require(tools.QEMU_AARCH64, *((schedule.MCA, OBJDUMP) if request.cores else ()))
-        options = {**build.library_options(request.sets), **linux_bench.aarch64_toolchain()}
-        self.build = build.cmake(NAME, linux_bench.SOURCE, {**options, "PQBENCH_TRACE": "ON"})
+        self.build = program(request)
         self.program = Program(self.build.folder / "trace-bench")
         self.globs = request.operations or ("*",)
         self.schedulers = {

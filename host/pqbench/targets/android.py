@@ -77,7 +77,8 @@ def find_ndk() -> Path | None:
     return max(found, key=lambda ndk: list(map(int, re.findall(r"\d+", ndk.name))), default=None)
 
 
-def _program(request: Request) -> Path:
+def program(request: Request) -> Path:
+    """Build linux-bench with the NDK, or else as a static executable, which Android runs too."""
     if (ndk := find_ndk()) is None:
         progress.note("Found no NDK (ANDROID_NDK_HOME), so building a static Linux executable.")
         return linux_bench.program_to_copy("aarch64", request.sets, linux_bench.aarch64_toolchain())
@@ -96,7 +97,7 @@ def _measure(request: Request) -> Iterator[Result]:
     remote.architecture(link, ["aarch64"])
     model = remote.call(link, "getprop", "ro.product.model").output.strip()
     folder = request.remote_dir or DEFAULT_FOLDER
-    yield from remote.measure("android", link, request, _program(request), folder, board=model)
+    yield from remote.measure("android", link, request, program(request), folder, board=model)
 
 
 TARGET = Target(
