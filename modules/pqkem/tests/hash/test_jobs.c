@@ -48,9 +48,10 @@ static void invent(struct task *task)
     static const enum pqkem_sponge_kind kinds[] = {PQKEM_SHA3_256, PQKEM_SHA3_512, PQKEM_SHAKE128,
                                                    PQKEM_SHAKE256};
     const enum pqkem_sponge_kind kind = kinds[up_to(3)];
-    const size_t len = length(MAX_INPUT, PQKEM_SPONGE_RATE(kind));
-    const size_t first = up_to(1) * up_to(len);
-    const size_t second = up_to(1) * up_to(len - first);
+    const bool seed = up_to(3) == 0; /* a seed and an index have a path of their own */
+    const size_t len = seed ? 32 + up_to(3) : length(MAX_INPUT, PQKEM_SPONGE_RATE(kind));
+    const size_t first = seed ? 32 : up_to(1) * up_to(len);
+    const size_t second = up_to(1) ? up_to(len - first) : len - first;
     task->in_len = len;
     task->out_len = length(MAX_OUTPUT, PQKEM_SPONGE_RATE(kind));
     task->job = (struct pqkem_job){

@@ -3,21 +3,17 @@
  * Nothing here depends on the bytes hashed, only on their lengths and on what sinks return. */
 #include "hash/scheduler.h"
 
-#include <string.h>
-
-#include "arch/vector/vec.h"
+#include "arch/vector/hash/spread.h"
 #include "generated/groups.h"
-#include "seam/keccak_wide.h"
 
-#define STRIDE PQKEM_MAX_WAYS
 #define BLOCK_STRIDE 192 /* PQKEM_MAX_RATE, aligned */
-#define SQUEEZING PQKEM_JOB_PARTS
+#define SEED_LANES 4
 
 /* How far a job has come. */
 struct progress {
     struct pqkem_job *job;
     size_t offset; /* into the current part of the input, and then into the output */
-    unsigned part; /* or SQUEEZING */
+    unsigned part;
 };
 
 struct pqkem_scheduler {
@@ -33,8 +29,10 @@ struct pqkem_scheduler {
     struct pqkem_job **queue_end;
     void (*permute)(uint64_t *states, unsigned active, unsigned cpu);
     unsigned cpu;
-    unsigned all;    /* a bit for each way */
-    unsigned active; /* the ways that have a job */
+    /* Sets of ways, with a bit for each. */
+    unsigned all;
+    unsigned active;    /* they have a job */
+    unsigned absorbing; /* it has more input or padding to come */
 };
 
 _Static_assert(sizeof(struct pqkem_scheduler) <= PQKEM_SCHEDULER_BYTES, "see layout.py");
@@ -52,7 +50,7 @@ void pqkem_scheduler_open(struct pqkem_call *call)
     s->permute = keccak->permute;
     s->cpu = call->ctx->cpu;
     s->all = (1U << keccak->ways(s->cpu)) - 1;
-    s->active = 0;
+    s->active = s->absorbing = 0;
     call->scheduler = s;
 }
 
@@ -62,74 +60,6 @@ void pqkem_scheduler_submit(struct pqkem_scheduler *s, struct pqkem_job *job)
     job->next = NULL;
     *s->queue_end = job;
     s->queue_end = &job->next;
-}
-
-/* ---- Bytes in and out of one state, whose lanes are STRIDE apart ---- */
-
-/* Left to themselves, compilers gather strided lanes into vectors, which is slower. */
-static inline uint64_t scalar(uint64_t lane)
-{
-    __asm__("" : "+r"(lane));
-    return lane;
-}
-
-static inline void xor_byte(uint64_t *state, size_t at, uint8_t byte)
-{
-    state[at / 8 * STRIDE] ^= (uint64_t)byte << at % 8 * 8;
-}
-
-VEC_INLINE void xor_lanes(uint64_t *state, const uint8_t *in, size_t count)
-{
-    VEC_UNROLL
-    for (size_t i = 0; i < count; i++) {
-        uint64_t word;
-        memcpy(&word, in + 8 * i, 8);
-        state[i * STRIDE] ^= scalar(word);
-    }
-}
-
-VEC_INLINE void read_lanes(uint8_t *out, const uint64_t *state, size_t count)
-{
-    VEC_UNROLL
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t word = scalar(state[i * STRIDE]);
-        memcpy(out + 8 * i, &word, 8);
-    }
-}
-
-/* A block has fewer than 32 lanes, so runs of 16, 8, 4, 2 and 1 cover any length without a loop. */
-#define FOR_EACH_RUN(count, len)                           \
-    VEC_UNROLL for (size_t step = 0, count = 16; step < 5; \
-                    step++, (count) /= 2) if ((len)&8 * (count))
-
-VEC_INLINE void xor_bytes(uint64_t *state, size_t at, const uint8_t *in, size_t len)
-{
-    for (; at % 8 != 0 && len > 0; len--) {
-        xor_byte(state, at++, *in++);
-    }
-    state += at / 8 * STRIDE;
-    if (len >= 8) {
-        FOR_EACH_RUN (count, len) {
-            xor_lanes(state, in, count);
-            state += count * STRIDE;
-            in += 8 * count;
-        }
-    }
-    for (size_t i = 0; i < len % 8; i++) {
-        *state ^= (uint64_t)in[i] << 8 * i;
-    }
-}
-
-VEC_INLINE void read_bytes(uint8_t *out, const uint64_t *state, size_t len)
-{
-    FOR_EACH_RUN (count, len) {
-        read_lanes(out, state, count);
-        state += count * STRIDE;
-        out += 8 * count;
-    }
-    for (size_t i = 0; i < len % 8; i++) {
-        out[i] = (uint8_t)(*state >> 8 * i);
-    }
 }
 
 /* ---- One way ---- */
@@ -145,7 +75,8 @@ static bool can_absorb(const struct progress *way)
     return job->withheld == 0 || left >= way->offset + job->withheld + PQKEM_SPONGE_RATE(job->kind);
 }
 
-static void absorb(struct progress *way, uint64_t *state)
+/* Absorbs one block, and returns whether it was the last. */
+static bool absorb(struct progress *way, uint64_t *state)
 {
     const struct pqkem_job *job = way->job;
     const size_t rate = PQKEM_SPONGE_RATE(job->kind);
@@ -162,13 +93,29 @@ static void absorb(struct progress *way, uint64_t *state)
         if (at == rate) {
             way->part = part;
             way->offset = offset + len;
-            return;
+            return false;
         }
     }
     xor_byte(state, at, PQKEM_SPONGE_PADDING(job->kind));
     xor_byte(state, rate - 1, 0x80);
-    way->part = SQUEEZING;
     way->offset = 0;
+    return true;
+}
+
+/* Most jobs expand a 32-byte seed and a short index. For those, this fills a zero state at once. */
+static bool absorb_seed(const struct pqkem_job *job, uint64_t *state)
+{
+    const size_t extra = job->in[1].len;
+    if (job->in[0].len != 8 * SEED_LANES || extra > 2 || job->in[2].len != 0) {
+        return false;
+    }
+    uint64_t last = PQKEM_SPONGE_PADDING(job->kind);
+    last = extra > 1 ? last << 8 | job->in[1].bytes[1] : last;
+    last = extra > 0 ? last << 8 | job->in[1].bytes[0] : last;
+    xor_lanes(state, job->in[0].bytes, SEED_LANES);
+    state[SEED_LANES * STRIDE] = last;
+    state[(PQKEM_SPONGE_RATE(job->kind) / 8 - 1) * STRIDE] = (uint64_t)0x80 << 56;
+    return true;
 }
 
 /* For a job without a sink. Returns whether the output is complete. */
@@ -200,10 +147,10 @@ static void start(struct pqkem_scheduler *s, struct pqkem_job **link)
         s->queue_end = link;
     }
     job->stage = PQKEM_JOB_RUNNING;
-    uint64_t *state = s->states + claim_way(s, (struct progress){.job = job});
-    VEC_UNROLL
-    for (size_t i = 0; i < PQKEM_KECCAK_LANES; i++) {
-        state[i * STRIDE] = 0;
+    const unsigned w = claim_way(s, (struct progress){.job = job});
+    zero_lanes(s->states + w, PQKEM_KECCAK_LANES);
+    if (!absorb_seed(job, s->states + w)) {
+        s->absorbing |= 1U << w;
     }
 }
 
@@ -220,6 +167,7 @@ static void finish(struct pqkem_scheduler *s, unsigned w)
 static void park(struct pqkem_scheduler *s, unsigned w)
 {
     s->parked = s->ways[w];
+    s->absorbing &= ~(1U << w);
     s->active &= ~(1U << w);
     for (size_t i = 0; i < PQKEM_KECCAK_LANES; i++) {
         s->parked_state[i] = scalar(s->states[i * STRIDE + w]);
@@ -230,6 +178,7 @@ static void resume(struct pqkem_scheduler *s)
 {
     const unsigned w = claim_way(s, s->parked);
     s->parked.job = NULL;
+    s->absorbing |= 1U << w;
     for (size_t i = 0; i < PQKEM_KECCAK_LANES; i++) {
         s->states[i * STRIDE + w] = scalar(s->parked_state[i]);
     }
@@ -254,12 +203,15 @@ static void fill(struct pqkem_scheduler *s)
     }
 }
 
+#define FOR_EACH_WAY(w, set)                                                                     \
+    for (unsigned rest = (set), w = 0; rest != 0 && ((w) = (unsigned)__builtin_ctz(rest), true); \
+         rest &= rest - 1)
+
 static void run_pass(struct pqkem_scheduler *s)
 {
-    for (unsigned rest = s->active; rest != 0; rest &= rest - 1) {
-        const unsigned w = (unsigned)__builtin_ctz(rest);
-        if (s->ways[w].part != SQUEEZING) {
-            absorb(&s->ways[w], s->states + w);
+    FOR_EACH_WAY (w, s->absorbing) {
+        if (absorb(&s->ways[w], s->states + w)) {
+            s->absorbing &= ~(1U << w);
         }
     }
     s->permute(s->states, s->active, s->cpu);
@@ -267,26 +219,24 @@ static void run_pass(struct pqkem_scheduler *s)
     /* All blocks are copied out before any sink runs: a vector load must wait for the narrower
      * stores that it overlaps to leave the pipeline. */
     unsigned sinks = 0;
-    for (unsigned rest = s->active; rest != 0; rest &= rest - 1) {
-        const unsigned w = (unsigned)__builtin_ctz(rest);
-        struct progress *way = &s->ways[w];
-        if (way->part != SQUEEZING) {
-            if (way->job->withheld > 0 && !can_absorb(way)) {
-                park(s, w);
-            }
-        } else if (way->job->sink != NULL) {
-            read_bytes(s->blocks + (size_t)w * BLOCK_STRIDE, s->states + w,
-                       PQKEM_SPONGE_RATE(way->job->kind));
+    FOR_EACH_WAY (w, s->active & ~s->absorbing) {
+        const struct pqkem_job *job = s->ways[w].job;
+        if (job->sink != NULL) {
+            read_lanes(s->blocks + (size_t)w * BLOCK_STRIDE, s->states + w, PQKEM_MAX_RATE / 8);
             sinks |= 1U << w;
-        } else if (squeeze(way, s->states + w)) {
+        } else if (squeeze(&s->ways[w], s->states + w)) {
             finish(s, w);
         }
     }
-    for (; sinks != 0; sinks &= sinks - 1) {
-        const unsigned w = (unsigned)__builtin_ctz(sinks);
+    FOR_EACH_WAY (w, sinks) {
         struct pqkem_job *job = s->ways[w].job;
         if (job->sink(job, s->blocks + (size_t)w * BLOCK_STRIDE)) {
             finish(s, w);
+        }
+    }
+    FOR_EACH_WAY (w, s->partial != NULL ? s->absorbing : 0) {
+        if (s->ways[w].job == s->partial && !can_absorb(&s->ways[w])) {
+            park(s, w);
         }
     }
 }

@@ -33,22 +33,37 @@ VEC_INLINE struct tally tally(vec good)
 }
 #endif
 
-/* Writes the fields of `groups` groups that are below q, and returns their number. It may write as
- * much as an even number of groups holds. */
+/* Appends the fields of two groups that are below q, or of the first alone, and returns the new
+ * end. It may write 16 entries. */
+VEC_INLINE int16_t *gather_pair(int16_t *out, const uint8_t *in, bool both, vec q, int bits)
+{
+    const vec fields = fields_load(in, 0, bits);
+    const struct tally good = tally(v16_greater(q, fields));
+    const vec indices = vec_load_halves(pqkem_gather_lanes + 8 * good.mask[0],
+                                        pqkem_gather_lanes + 8 * good.mask[1]);
+    int16_t *middle = out + good.count[0];
+    __asm__("" : "+r"(middle)); /* or compilers form this sum twice */
+    vec_store_halves(out, middle, v8_lookup(fields, indices));
+    return both ? middle + good.count[1] : middle;
+}
+
+/* The same for any number of groups. As many pairs as a SHAKE128 block holds are unrolled. */
 VEC_INLINE size_t gather(int16_t *out, const uint8_t *in, size_t groups, int q, int bits)
 {
-    size_t count = 0;
-    size_t surplus = 0;
-    for (const uint8_t *end = in + groups * (size_t)bits; in < end; in += (ptrdiff_t)2 * bits) {
-        const vec fields = fields_load(in, 0, bits);
-        const struct tally good = tally(v16_greater(vec_opaque(v16_set((int16_t)q)), fields));
-        const vec indices = vec_load_halves(pqkem_gather_lanes + 8 * good.mask[0],
-                                            pqkem_gather_lanes + 8 * good.mask[1]);
-        vec_store_halves(out + count, out + count + good.count[0], v8_lookup(fields, indices));
-        count += good.count[0] + good.count[1];
-        surplus = good.count[1];
+    const vec bound = v16_constant((int16_t)q);
+    const size_t unrolled = 168 / 2 / (size_t)bits;
+    int16_t *end = out;
+    if (groups >= 2 * unrolled) {
+        VEC_UNROLL
+        for (size_t i = 0; i < unrolled; i++, in += (ptrdiff_t)2 * bits) {
+            end = gather_pair(end, in, true, bound, bits);
+        }
+        groups -= 2 * unrolled;
     }
-    return count - groups % 2 * surplus;
+    for (; groups >= 2; groups -= 2, in += (ptrdiff_t)2 * bits) {
+        end = gather_pair(end, in, true, bound, bits);
+    }
+    return (size_t)((groups > 0 ? gather_pair(end, in, false, bound, bits) : end) - out);
 }
 
 /* The kernel `uniform`. Near the end of a part it samples into a buffer and copies what is needed,
@@ -56,7 +71,7 @@ VEC_INLINE size_t gather(int16_t *out, const uint8_t *in, size_t groups, int q, 
 VEC_INLINE size_t sample_uniform(int16_t *out, size_t need, const uint8_t *in, size_t groups, int q,
                                  int bits)
 {
-    enum { BATCH = 16 };
+    enum { BATCH = 14 };
     int16_t buffer[8 * BATCH];
     size_t kept = 0;
     while (groups > 0 && kept < need) {
