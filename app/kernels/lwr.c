@@ -1,0 +1,122 @@
+/* Kernels of the LWR family. `matvec` and `matvec-toom` both take a matrix and a secret vector in
+ * plain form to their product in plain form. All run in constant time, so any values will do. */
+#include <string.h>
+
+#include "kernels.h"
+#include "lwr/lwr.h"
+#include "lwr_toom.h"
+
+static const struct pqkem_lwr_params *params(const struct pqkem_call *call)
+{
+    return call->params;
+}
+
+static const struct pqkem_lwr_ring *ring(const struct pqkem_call *call)
+{
+    return PQKEM_PICK(call, params(call)->ring);
+}
+
+static void run_ntt(struct pqkem_call *call, void *scratch)
+{
+    ring(call)->transform(scratch);
+}
+
+static void run_secret_ntt(struct pqkem_call *call, void *scratch)
+{
+    ring(call)->transform_secret(scratch);
+}
+
+static void run_inverse(struct pqkem_call *call, void *scratch)
+{
+    ring(call)->inverse(scratch);
+}
+
+/* The scratch memory holds a sum, a row and the factors. */
+struct operands {
+    uint8_t *sum, *row, *factors;
+    size_t each;
+};
+
+static struct operands operands(const struct pqkem_call *call, void *scratch)
+{
+    size_t each = 4 * (size_t)params(call)->n;
+    uint8_t *row = (uint8_t *)scratch + each;
+    return (struct operands){scratch, row, row + params(call)->rank * each, each};
+}
+
+static void run_dot(struct pqkem_call *call, void *scratch)
+{
+    const struct pqkem_lwr_ring *kernels = ring(call);
+    struct operands x = operands(call, scratch);
+
+    if (kernels->dot != NULL) {
+        kernels->dot(x.sum, x.row, x.each, x.factors, params(call)->rank);
+        return;
+    }
+    kernels->multiply(x.sum, x.row, x.factors);
+    for (size_t i = 1; i < params(call)->rank; i++) {
+        kernels->multiply_add(x.sum, x.row + i * x.each, x.factors + i * kernels->factor_bytes);
+    }
+}
+
+static void run_matvec(struct pqkem_call *call, void *scratch)
+{
+    const struct pqkem_lwr_ring *kernels = ring(call);
+    struct operands x = operands(call, scratch);
+    size_t rank = params(call)->rank;
+
+    for (size_t j = 0; j < rank; j++) {
+        kernels->transform_secret(x.factors + j * kernels->factor_bytes);
+    }
+    for (size_t i = 0; i < rank; i++) {
+        for (size_t j = 0; j < rank; j++) {
+            kernels->transform(x.row + j * x.each);
+        }
+        run_dot(call, scratch);
+        kernels->inverse(x.sum);
+    }
+}
+
+static void run_matvec_toom(struct pqkem_call *call, void *scratch)
+{
+    size_t n = params(call)->n;
+    size_t rank = params(call)->rank;
+    size_t each = toom_pieces(n) * TOOM_PIECE;
+    uint16_t *plain = scratch;
+    uint16_t *entry = plain + n;
+
+    if (n == 768) {
+        toom_multiply_768(plain, plain, plain, entry);
+        return;
+    }
+    uint16_t *sum = entry + each;
+    uint16_t *secret = sum + 2 * each;
+    for (size_t j = 0; j < rank; j++) {
+        toom_evaluate(secret + j * each, plain, n);
+    }
+    for (size_t i = 0; i < rank; i++) {
+        memset(sum, 0, 2 * each * sizeof *sum);
+        for (size_t j = 0; j < rank; j++) {
+            toom_evaluate(entry, plain, n);
+            toom_multiply_add(sum, entry, secret + j * each, n);
+        }
+        toom_interpolate(plain, sum, n);
+    }
+}
+
+/* The rival is portable C, so it is timed beside the portable transforms only. */
+static bool is_portable(struct pqkem_call *call, void *scratch)
+{
+    (void)scratch;
+    return call->ctx->backend == PQKEM_BACKEND_PORTABLE;
+}
+
+const struct bench_kernel bench_kernels_lwr[] = {
+    {"ntt", NULL, run_ntt},
+    {"ntt-secret", NULL, run_secret_ntt},
+    {"inverse-ntt", NULL, run_inverse},
+    {"inner-product", NULL, run_dot},
+    {"matvec", NULL, run_matvec},
+    {"matvec-toom", is_portable, run_matvec_toom},
+    {NULL, NULL, NULL},
+};

@@ -1,0 +1,30 @@
+/* The multipliers of the Saber and Scabbard papers, in portable C modulo 2^16: two levels of
+ * Karatsuba for n = 64, Toom-4 over that for 256, and Toom-3 over both for 768. Operands are
+ * evaluated once and sums are interpolated once (Bermudo Mera, Karmakar and Verbauwhede, 2020). */
+#ifndef BENCH_LWR_TOOM_H
+#define BENCH_LWR_TOOM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define TOOM_PIECE ((size_t)16)
+
+/* How many pieces an operand of 64 or 256 coefficients has. A sum has as many, twice as long. */
+static inline size_t toom_pieces(size_t n)
+{
+    return n == 64 ? 9 : 63;
+}
+
+void toom_evaluate(uint16_t *pieces, const uint16_t *poly, size_t n);
+void toom_multiply_add(uint16_t *sum, const uint16_t *a, const uint16_t *b, size_t n);
+
+/* Gives the sum modulo x^n + 1, right in 16 bits for n = 64 and 13 for 256. Destroys `sum`. */
+void toom_interpolate(uint16_t *poly, uint16_t *sum, size_t n);
+
+#define TOOM_768_SCRATCH (63 * TOOM_PIECE * 4 + 5 * (size_t)512)
+
+/* a * b modulo x^768 - x^384 + 1, right in 12 bits. `out` may be an operand. */
+void toom_multiply_768(uint16_t *out, const uint16_t *a, const uint16_t *b,
+                       uint16_t scratch[TOOM_768_SCRATCH]);
+
+#endif

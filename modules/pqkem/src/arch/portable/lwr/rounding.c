@@ -1,0 +1,44 @@
+/* Two values to a word. Bit 15 of each keeps a carry or a borrow from reaching its neighbour. */
+#include "seam/lwr.h"
+
+#define BOTH(half) ((uint32_t)(half)*0x10001U)
+
+typedef uint32_t __attribute__((may_alias)) pair;
+
+static void round_values(int16_t *values, size_t count, unsigned offset, unsigned shift)
+{
+    pair *pairs = (pair *)values;
+
+    for (const pair *end = pairs + count / 2; pairs != end; pairs += 2) {
+        pairs[0] = ((pairs[0] & BOTH(0x7FFF)) + BOTH(offset)) >> shift;
+        pairs[1] = ((pairs[1] & BOTH(0x7FFF)) + BOTH(offset)) >> shift;
+    }
+}
+
+static void subtract(int16_t *values, const int16_t *others, size_t count, unsigned shift)
+{
+    pair *pairs = (pair *)values;
+    const pair *other = (const pair *)others;
+
+    for (const pair *end = pairs + count / 2; pairs != end; pairs += 2, other += 2) {
+        pairs[0] = (pairs[0] | BOTH(0x8000)) - (other[0] << shift);
+        pairs[1] = (pairs[1] | BOTH(0x8000)) - (other[1] << shift);
+    }
+}
+
+static void sign_extend(int16_t *values, size_t count, unsigned bits)
+{
+    pair *pairs = (pair *)values;
+    uint32_t sign = BOTH(1U << (bits - 1));
+    uint32_t field = BOTH((1U << bits) - 1);
+
+    for (const pair *end = pairs + count / 2; pairs != end; pairs++) {
+        *pairs = (((*pairs & field) ^ (sign | BOTH(0x8000))) - sign) ^ BOTH(0x8000);
+    }
+}
+
+const struct pqkem_lwr_rounding pqkem_lwr_rounding_portable = {
+    .round = round_values,
+    .subtract = subtract,
+    .sign_extend = sign_extend,
+};

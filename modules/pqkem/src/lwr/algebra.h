@@ -1,0 +1,92 @@
+/* Vectors of polynomials: where they come from, and their inner products. */
+#ifndef PQKEM_LWR_ALGEBRA_H
+#define PQKEM_LWR_ALGEBRA_H
+
+#include "hash/jobs.h"
+#include "lwr/lwr.h"
+
+/* One call's view of a set. */
+struct pqkem_lwr {
+    struct pqkem_call *call;
+    const struct pqkem_lwr_params *params;
+    const struct pqkem_lwr_ring *ring;
+    const struct pqkem_lwr_rounding *rounding;
+    size_t n;
+    size_t rank;
+};
+
+/* A run of public polynomials, or of the sampler's input for secret ones. */
+struct pqkem_lwr_source {
+    const uint8_t *next;
+    size_t step;                       /* from one to the next, in bytes */
+    struct pqkem_sponge *sponge;       /* if set, it supplies the bytes and `next` is unused */
+    const struct pqkem_packer *packer; /* NULL if they are transformed already */
+    unsigned signed_bits;              /* if not zero, fields are centred at this width */
+};
+
+/* A secret vector. With `expanded` set, `memory` is as in a stored key, and each use makes a
+ * factor there. */
+struct pqkem_lwr_factors {
+    uint8_t *memory;
+    void *expanded;
+};
+
+static inline size_t pqkem_lwr_poly_bytes(const struct pqkem_lwr *lwr)
+{
+    return 4 * lwr->n;
+}
+
+static inline const struct pqkem_packer *pqkem_lwr_packer(const struct pqkem_lwr *lwr,
+                                                          const struct pqkem_lwr_field *field)
+{
+    (void)lwr;
+    return PQKEM_PICK(lwr->call, field->packer);
+}
+
+/* A backend with `dot` works on whole rows, and so expands seeds into memory. */
+static inline bool pqkem_lwr_by_rows(const struct pqkem_lwr *lwr)
+{
+    return PQKEM_SLOTS > 1 && lwr->ring->dot != NULL;
+}
+
+/* Also opens the call's scheduler. */
+void pqkem_lwr_begin(struct pqkem_lwr *lwr, struct pqkem_call *call);
+
+/* Submits the expansion of a seed to `len` bytes of the work area, or returns NULL on a backend
+ * that streams. */
+struct pqkem_job *pqkem_lwr_prefetch(const struct pqkem_lwr *lwr, const uint8_t *seed, size_t len);
+
+/* Opens SHAKE128(seed) in pieces of `step` bytes. `job` is what pqkem_lwr_prefetch gave for that
+ * seed; without one, this takes a sponge from the work area. Leaves `packer` to the caller. */
+void pqkem_lwr_open(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source,
+                    struct pqkem_job *job, const uint8_t *seed, size_t step);
+
+/* Unpacks and transforms the next public polynomial. */
+void pqkem_lwr_load(const struct pqkem_lwr *lwr, void *poly, struct pqkem_lwr_source *source);
+
+/* Samples the next secret polynomial in plain form, and writes it to `stored` unless that is NULL.
+ */
+void pqkem_lwr_sample(const struct pqkem_lwr *lwr, void *poly, uint8_t *stored,
+                      struct pqkem_lwr_source *noise);
+
+/* Takes memory for a secret vector, packed if that is allowed and the ring has `expand`. */
+struct pqkem_lwr_factors pqkem_lwr_take_factors(const struct pqkem_lwr *lwr, bool allow_packed);
+
+/* Fills a secret vector from the sampler, storing it likewise. */
+void pqkem_lwr_sample_factors(const struct pqkem_lwr *lwr, const struct pqkem_lwr_factors *factors,
+                              uint8_t *stored, struct pqkem_lwr_source *noise);
+
+/* Makes `rank` consecutive factors from a stored key. */
+void pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors, const uint8_t *stored);
+
+/* The secret vector of a stored key, with memory from the work area. */
+struct pqkem_lwr_factors pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr,
+                                                  const uint8_t *stored);
+
+/* Leaves in `sum`, in plain form, the product of the source's next `rank` polynomials with the
+ * factors. Borrows from the work area for polynomials that it has to transform. */
+void pqkem_lwr_inner_product(const struct pqkem_lwr *lwr, void *sum,
+                             struct pqkem_lwr_source *source,
+                             const struct pqkem_lwr_factors *factors);
+
+#endif

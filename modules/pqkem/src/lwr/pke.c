@@ -1,0 +1,246 @@
+#include "lwr/pke.h"
+
+#include <string.h>
+
+#include "core/secret.h"
+#include "generated/groups.h"
+
+#define SEED PQKEM_LWR_SEED_BYTES
+/* Wider coefficients must be centred before they meet a stored secret (seam/lwr.h). */
+#define WIDEST_UNSIGNED 10
+
+/* h1: half a step of the rounding from q to p. */
+static unsigned half_step(const struct pqkem_lwr_params *params)
+{
+    return 1U << (params->matrix.bits - params->rounded.bits - 1);
+}
+
+static void packed_vector(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source,
+                          const uint8_t *bytes)
+{
+    source->next = bytes;
+    source->step = lwr->params->rounded.poly_bytes;
+    source->sponge = NULL;
+    source->signed_bits = 0;
+    source->packer = pqkem_lwr_packer(lwr, &lwr->params->rounded);
+}
+
+static void open_matrix(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source,
+                        const struct pqkem_lwr_public *key)
+{
+    if (key->transformed != NULL) {
+        *source =
+            (struct pqkem_lwr_source){.next = key->transformed, .step = pqkem_lwr_poly_bytes(lwr)};
+        return;
+    }
+    pqkem_lwr_open(lwr, source, key->matrix_job, key->bytes + pqkem_lwr_vector_bytes(lwr),
+                   lwr->params->matrix.poly_bytes);
+    source->packer = pqkem_lwr_packer(lwr, &lwr->params->matrix);
+}
+
+static struct pqkem_job *prefetch_noise(const struct pqkem_lwr *lwr, const uint8_t *seed)
+{
+    return pqkem_lwr_prefetch(lwr, seed, lwr->rank * lwr->params->noise_bytes);
+}
+
+struct pqkem_lwr_public pqkem_lwr_view_key(const struct pqkem_lwr *lwr, const uint8_t *pk)
+{
+    size_t len = lwr->rank * lwr->rank * lwr->params->matrix.poly_bytes;
+    return (struct pqkem_lwr_public){
+        pk, NULL, pqkem_lwr_prefetch(lwr, pk + pqkem_lwr_vector_bytes(lwr), len)};
+}
+
+static uint8_t *load_all(const struct pqkem_lwr *lwr, uint8_t *out, struct pqkem_lwr_source *source,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++, out += pqkem_lwr_poly_bytes(lwr)) {
+        pqkem_lwr_load(lwr, out, source);
+    }
+    return out;
+}
+
+void pqkem_lwr_transform_key(const struct pqkem_lwr *lwr, uint8_t *transformed,
+                             const struct pqkem_lwr_public *key)
+{
+    struct pqkem_lwr_source source;
+
+    open_matrix(lwr, &source, key);
+    transformed = load_all(lwr, transformed, &source, lwr->rank * lwr->rank);
+    packed_vector(lwr, &source, key->bytes);
+    load_all(lwr, transformed, &source, lwr->rank);
+}
+
+/* Keeps the top `field->bits` of the low `bits` bits of a plain sum plus `offset`, and packs them.
+ */
+static void emit(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *sink, void *sum,
+                 unsigned offset, unsigned bits, const struct pqkem_lwr_field *field)
+{
+    static const struct pqkem_bytes *const bytes[] = PQKEM_GROUP_BYTES;
+    int16_t *plain = pqkem_lwr_plain(sum, lwr->n);
+
+    lwr->rounding->round(plain, lwr->n, offset, bits - field->bits);
+    pqkem_lwr_packer(lwr, field)->pack(sink->out != NULL ? sink->out : sum, plain, lwr->n);
+    if (sink->out != NULL) {
+        sink->out += field->poly_bytes;
+    } else {
+        sink->differs |=
+            PQKEM_PICK(lwr->call, bytes)->differ(sum, sink->expected, field->poly_bytes);
+        sink->expected += field->poly_bytes;
+    }
+}
+
+static void emit_rounded(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *sink, void *sum)
+{
+    const struct pqkem_lwr_params *params = lwr->params;
+    emit(lwr, sink, sum, half_step(params), params->matrix.bits, &params->rounded);
+}
+
+/* The transposed product from a matrix that arrives row by row: each secret polynomial meets one
+ * row, and all the sums grow together. */
+static void transposed_product_streamed(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *pk,
+                                        uint8_t *stored, struct pqkem_lwr_source *matrix,
+                                        struct pqkem_lwr_source *noise)
+{
+    const struct pqkem_lwr_ring *ring = lwr->ring;
+    size_t each = pqkem_lwr_poly_bytes(lwr);
+    uint8_t *sums = pqkem_take(lwr->call, lwr->rank * each);
+    void *factor = pqkem_take(lwr->call, ring->factor_bytes);
+    void *buffer = pqkem_take(lwr->call, lwr->rank > 1 ? each : 0);
+
+    for (size_t row = 0; row < lwr->rank; row++) {
+        pqkem_lwr_sample(lwr, factor, stored + row * lwr->params->secret.poly_bytes, noise);
+        ring->transform_secret(factor);
+        for (size_t column = 0; column < lwr->rank; column++) {
+            void *sum = sums + column * each;
+            void *entry = row == 0 ? sum : buffer;
+            pqkem_lwr_load(lwr, entry, matrix);
+            (row == 0 ? ring->multiply : ring->multiply_add)(sum, entry, factor);
+        }
+    }
+    for (size_t column = 0; column < lwr->rank; column++) {
+        ring->inverse(sums + column * each);
+        emit_rounded(lwr, pk, sums + column * each);
+    }
+}
+
+/* The same from a matrix in memory, which can be read by columns. */
+static void transposed_product(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *pk,
+                               const struct pqkem_lwr_source *matrix,
+                               const struct pqkem_lwr_factors *factors)
+{
+    void *sum = pqkem_take(lwr->call, pqkem_lwr_poly_bytes(lwr));
+
+    for (size_t i = 0; i < lwr->rank; i++) {
+        struct pqkem_lwr_source column = {matrix->next + i * matrix->step, lwr->rank * matrix->step,
+                                          NULL, matrix->packer, 0};
+        pqkem_lwr_inner_product(lwr, sum, &column, factors);
+        emit_rounded(lwr, pk, sum);
+    }
+}
+
+void pqkem_lwr_make_keys(const struct pqkem_lwr *lwr, uint8_t *pk, uint8_t *stored,
+                         uint8_t *factors, uint8_t *transformed, const uint8_t *d, const uint8_t *r)
+{
+    uint8_t *seed = pk + pqkem_lwr_vector_bytes(lwr);
+    struct pqkem_lwr_sink sink = {pk, NULL, 0};
+    struct pqkem_lwr_source matrix;
+    struct pqkem_lwr_source noise;
+    struct pqkem_job *noise_job = prefetch_noise(lwr, r);
+
+    pqkem_hash(lwr->call, PQKEM_SHAKE128, seed, SEED, d, SEED, NULL, 0);
+    pqkem_declassify(seed, SEED, PQKEM_PUBLIC_KEY_PART);
+    struct pqkem_lwr_public key = pqkem_lwr_view_key(lwr, pk);
+    pqkem_lwr_open(lwr, &noise, noise_job, r, lwr->params->noise_bytes);
+    open_matrix(lwr, &matrix, &key);
+
+    if (PQKEM_IF_PREPARED(transformed) != NULL) {
+        struct pqkem_lwr_factors secret = {factors, NULL};
+        uint8_t *vector = load_all(lwr, transformed, &matrix, lwr->rank * lwr->rank);
+        key.transformed = transformed;
+        open_matrix(lwr, &matrix, &key);
+        pqkem_lwr_sample_factors(lwr, &secret, NULL, &noise);
+        transposed_product(lwr, &sink, &matrix, &secret);
+        packed_vector(lwr, &matrix, pk);
+        load_all(lwr, vector, &matrix, lwr->rank);
+    } else if (pqkem_lwr_by_rows(lwr)) {
+        struct pqkem_lwr_factors secret = pqkem_lwr_take_factors(lwr, false);
+        pqkem_lwr_sample_factors(lwr, &secret, stored, &noise);
+        transposed_product(lwr, &sink, &matrix, &secret);
+    } else {
+        transposed_product_streamed(lwr, &sink, stored, &matrix, &noise);
+    }
+    pqkem_declassify(pk, pqkem_lwr_vector_bytes(lwr), PQKEM_PUBLIC_KEY_PART);
+}
+
+/* Subtracts the message, in the top bits of p, from a plain sum: once, or in Florete three times.
+ */
+static void subtract_message(const struct pqkem_lwr *lwr, void *sum, const uint8_t *message)
+{
+    const struct pqkem_lwr_field *field = &lwr->params->message;
+    size_t count = field->poly_bytes == SEED ? lwr->n : 8 * SEED;
+
+    pqkem_lwr_packer(lwr, field)->unpack(sum, message, count);
+    for (size_t i = 0; i < lwr->n; i += count) {
+        lwr->rounding->subtract(pqkem_lwr_plain(sum, lwr->n) + i, sum, count,
+                                lwr->params->rounded.bits - field->bits);
+    }
+}
+
+void pqkem_lwr_encrypt(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *ct,
+                       const struct pqkem_lwr_public *key, const uint8_t *message,
+                       const uint8_t *coins)
+{
+    const struct pqkem_lwr_params *params = lwr->params;
+    struct pqkem_lwr_factors factors = pqkem_lwr_take_factors(lwr, key->transformed == NULL);
+    void *sum = pqkem_take(lwr->call, pqkem_lwr_poly_bytes(lwr));
+    void *mark = pqkem_take(lwr->call, 0);
+    struct pqkem_lwr_source source;
+
+    pqkem_lwr_open(lwr, &source, prefetch_noise(lwr, coins), coins, params->noise_bytes);
+    pqkem_lwr_sample_factors(lwr, &factors, NULL, &source);
+    pqkem_release(lwr->call, mark);
+
+    open_matrix(lwr, &source, key);
+    for (size_t i = 0; i < lwr->rank; i++) {
+        pqkem_lwr_inner_product(lwr, sum, &source, &factors);
+        emit_rounded(lwr, ct, sum);
+    }
+    if (key->transformed == NULL) {
+        packed_vector(lwr, &source, key->bytes);
+    }
+    pqkem_lwr_inner_product(lwr, sum, &source, &factors);
+    subtract_message(lwr, sum, message);
+    emit(lwr, ct, sum, half_step(params), params->rounded.bits, &params->masked);
+    pqkem_release(lwr->call, factors.memory);
+}
+
+void pqkem_lwr_decrypt(const struct pqkem_lwr *lwr, uint8_t *message, const uint8_t *ct,
+                       const struct pqkem_lwr_factors *secret)
+{
+    const struct pqkem_lwr_params *params = lwr->params;
+    unsigned bits = params->rounded.bits;
+    unsigned h2 = (1U << (bits - params->message.bits - 1)) -
+                  (1U << (bits - params->masked.bits - 1)) + half_step(params);
+    void *sum = pqkem_take(lwr->call, pqkem_lwr_poly_bytes(lwr));
+    uint8_t *copies = sum;
+    struct pqkem_lwr_sink sink = {copies, NULL, 0};
+    struct pqkem_lwr_source source;
+
+    packed_vector(lwr, &source, ct);
+    source.signed_bits = bits > WIDEST_UNSIGNED ? bits : 0;
+    pqkem_lwr_inner_product(lwr, sum, &source, secret);
+    pqkem_lwr_packer(lwr, &params->masked)->unpack(sum, source.next, lwr->n);
+    lwr->rounding->subtract(pqkem_lwr_plain(sum, lwr->n), sum, lwr->n, bits - params->masked.bits);
+    emit(lwr, &sink, sum, h2, bits, &params->message);
+
+    if (params->message.poly_bytes == SEED) {
+        memcpy(message, copies, SEED);
+    } else {
+        for (size_t i = 0; i < SEED; i++) {
+            uint8_t a = copies[i];
+            uint8_t b = copies[SEED + i];
+            message[i] = (uint8_t)((a & b) | (copies[2 * SEED + i] & (a | b)));
+        }
+    }
+    pqkem_release(lwr->call, sum);
+}

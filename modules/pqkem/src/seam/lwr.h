@@ -1,0 +1,61 @@
+/* Kernels of the LWR family. Its moduli are powers of two, so a backend multiplies over the
+ * integers, through primes that are large enough, and returns the low bits of the exact result.
+ *
+ * A polynomial of n coefficients lives in an aligned buffer of 4n bytes and is transformed in
+ * place. In plain form it is n int16_t in order, in the upper half (pqkem_lwr_plain), and the lower
+ * half is free. Transformed forms are the backend's own. All kernels run in constant time. */
+#ifndef PQKEM_SEAM_LWR_H
+#define PQKEM_SEAM_LWR_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+static inline int16_t *pqkem_lwr_plain(void *poly, size_t n)
+{
+    return (int16_t *)poly + n;
+}
+
+/* Groups lwr256 (x^256 + 1), lwr768 (x^768 - x^384 + 1) and lwr64 (x^64 + 1).
+ *
+ * A sum of products of public polynomials and secret factors comes out right modulo 2^bits if it
+ * keeps within one of the rows of its ring:
+ *
+ *   ring     bits   public coefficients   secret coefficients   terms
+ *   lwr256   13     0 to 2^13 - 1         -eta to eta           12 / eta, and at most 4
+ *            13     0 to 2^10 - 1         -8 to 7               4
+ *   lwr768   10     0 to 2^10 - 1         -2 to 1               1
+ *   lwr64    15     0 to 2^15 - 1         -3 to 3               12
+ *            15     -2^12 to 2^12 - 1     -8 to 7               12 */
+struct pqkem_lwr_ring {
+    /* The buffer of a factor: at least 4n bytes, with the plain form in the same place. */
+    size_t factor_bytes;
+    /* From plain form to a transformed public polynomial, and to a factor. */
+    void (*transform)(void *poly);
+    void (*transform_secret)(void *factor);
+    /* From a transformed sum to plain form. */
+    void (*inverse)(void *sum);
+
+    /* Vector backends have `dot`, and the others the two that follow it.
+     * sum = the products of `terms` polynomials, `step` bytes apart, with consecutive factors. */
+    void (*dot)(void *sum, const void *polys, size_t step, const void *factors, size_t terms);
+    /* sum = poly * factor; `sum` may be `poly`. */
+    void (*multiply)(void *sum, const void *poly, const void *factor);
+    /* sum += poly * factor; a ring that allows one term lacks it. */
+    void (*multiply_add)(void *sum, const void *poly, const void *factor);
+
+    /* Optional, for a ring whose sets have too many factors to keep. Makes a factor from n / 2
+     * bytes, at any alignment, of 4-bit two's complement fields. */
+    void (*expand)(void *factor, const uint8_t *packed);
+};
+
+/* Group lwr_rounding. Arrays are aligned and hold a multiple of 64 values. */
+struct pqkem_lwr_rounding {
+    /* value = (value + offset) >> shift, right modulo 2^(15 - shift). offset is below 2^15. */
+    void (*round)(int16_t *values, size_t count, unsigned offset, unsigned shift);
+    /* value -= other << shift, right modulo 2^15. Each other << shift is from 0 to 2^15 - 1. */
+    void (*subtract)(int16_t *values, const int16_t *others, size_t count, unsigned shift);
+    /* Reads the low `bits` bits of each value, 1 to 15 of them, as two's complement. */
+    void (*sign_extend)(int16_t *values, size_t count, unsigned bits);
+};
+
+#endif

@@ -1,0 +1,168 @@
+/* Every multiplier against schoolbook, at the limits that seam/lwr.h states. */
+/* Also built from: app/kernels/lwr_toom.c */
+#include <string.h>
+
+#include "lwr_toom.h"
+#include "seam/lwr.h"
+#include "test.h"
+
+#define MOST 1024 /* coefficients in a vector */
+
+static const struct limits {
+    const struct pqkem_lwr_ring *ring[PQKEM_SLOTS];
+    size_t n, terms;
+    unsigned bits;
+    int public_range[2], secret_range[2];
+} cases[] = {
+    {PQKEM_GROUP_LWR256, 256, 2, 13, {0, 8191}, {-6, 6}},
+    {PQKEM_GROUP_LWR256, 256, 3, 13, {0, 8191}, {-4, 4}},
+    {PQKEM_GROUP_LWR256, 256, 4, 13, {0, 8191}, {-3, 3}},
+    {PQKEM_GROUP_LWR256, 256, 4, 13, {0, 1023}, {-8, 7}},
+    {PQKEM_GROUP_LWR768, 768, 1, 10, {0, 1023}, {-2, 1}},
+    {PQKEM_GROUP_LWR64, 64, 12, 15, {0, 32767}, {-3, 3}},
+    {PQKEM_GROUP_LWR64, 64, 12, 15, {-4096, 4095}, {-8, 7}},
+};
+
+/* The constant and stepped patterns drive one coefficient of the sum to its limit, whether the
+ * backend centres its input or not. The random extremes stress the layers in between. */
+enum pattern { UNIFORM, EXTREMES, LOW, HIGH, STEP, MIDDLE, PATTERNS };
+
+static int16_t a[MOST];
+static int16_t s[MOST];
+static uint16_t expected[768];
+
+static void fill(int16_t *out, const struct limits *c, const int range[2], enum pattern pattern)
+{
+    for (size_t i = 0; i < c->n * c->terms; i++) {
+        int values[PATTERNS] = {
+            [UNIFORM] = test_random_in(range[0], range[1]),
+            [EXTREMES] = range[test_random() & 1],
+            [LOW] = range[0],
+            [HIGH] = range[1],
+            [STEP] = range[i % c->n < c->n / 2],
+            [MIDDLE] = (range[0] + range[1] + 1) / 2,
+        };
+        out[i] = (int16_t)values[pattern];
+    }
+}
+
+static void schoolbook(const struct limits *c)
+{
+    static uint16_t full[2 * 768];
+    size_t n = c->n;
+
+    memset(full, 0, sizeof full);
+    for (size_t t = 0; t < c->terms * n; t += n) {
+        for (size_t i = 0; i < n; i++) {
+            for (size_t j = 0; j < n; j++) {
+                full[i + j] = (uint16_t)(full[i + j] + a[t + i] * s[t + j]);
+            }
+        }
+    }
+    for (size_t i = 2 * n - 1; i >= n; i--) {
+        full[i - n] = (uint16_t)(full[i - n] - full[i]);
+        if (n == 768) {
+            full[i - n / 2] = (uint16_t)(full[i - n / 2] + full[i]);
+        }
+    }
+    memcpy(expected, full, n * sizeof *full);
+}
+
+static bool is_expected(const struct limits *c, const uint16_t *result)
+{
+    unsigned difference = 0;
+
+    for (size_t i = 0; i < c->n; i++) {
+        difference |= result[i] ^ expected[i];
+    }
+    return (difference & ((1U << c->bits) - 1)) == 0;
+}
+
+static void place(void *buffer, const int16_t *plain, size_t n)
+{
+    test_random_bytes(buffer, 2 * n);
+    memcpy(pqkem_lwr_plain(buffer, n), plain, 2 * n);
+}
+
+static void expand(const struct pqkem_lwr_ring *ring, void *factor, const int16_t *plain, size_t n)
+{
+    uint8_t bytes[8 + 32];
+    uint8_t *packed = bytes + test_random_in(0, 8);
+
+    for (size_t i = 0; i < n / 2; i++) {
+        packed[i] = (uint8_t)((plain[2 * i] & 15) | (plain[2 * i + 1] & 15) << 4);
+    }
+    ring->expand(factor, packed);
+}
+
+static void check_ring(const struct limits *c, const struct pqkem_lwr_ring *ring, bool streamed)
+{
+    static ALIGNED uint8_t polys[2 * 4 * MOST];
+    static ALIGNED uint8_t factors[8 * MOST];
+    static ALIGNED uint8_t separate[4 * 768];
+    size_t n = c->n;
+    size_t step = streamed ? 4 * n : 8 * n;
+    void *sum = streamed && ring->dot == NULL ? polys : separate;
+
+    for (size_t t = 0; t < c->terms; t++) {
+        uint8_t *poly = polys + t * step;
+        uint8_t *factor = factors + t * ring->factor_bytes;
+        place(poly, a + t * n, n);
+        ring->transform(poly);
+        if (streamed && ring->expand != NULL) {
+            expand(ring, factor, s + t * n, n);
+        } else {
+            place(factor, s + t * n, n);
+            ring->transform_secret(factor);
+        }
+        if (ring->dot == NULL) {
+            (t == 0 ? ring->multiply : ring->multiply_add)(sum, poly, factor);
+        }
+    }
+    if (ring->dot != NULL) {
+        ring->dot(sum, polys, step, factors, c->terms);
+    }
+    ring->inverse(sum);
+    CHECK(is_expected(c, (const uint16_t *)pqkem_lwr_plain(sum, n)));
+}
+
+static void check_toom(const struct limits *c)
+{
+    static uint16_t scratch[TOOM_768_SCRATCH];
+    static uint16_t result[768];
+    size_t each = toom_pieces(c->n) * TOOM_PIECE;
+    uint16_t *sum = scratch + 2 * each;
+
+    if (c->n == 768) {
+        toom_multiply_768(result, (const uint16_t *)a, (const uint16_t *)s, scratch);
+    } else {
+        memset(sum, 0, 2 * each * sizeof *sum);
+        for (size_t t = 0; t < c->terms * c->n; t += c->n) {
+            toom_evaluate(scratch, (const uint16_t *)a + t, c->n);
+            toom_evaluate(scratch + each, (const uint16_t *)s + t, c->n);
+            toom_multiply_add(sum, scratch, scratch + each, c->n);
+        }
+        toom_interpolate(result, sum, c->n);
+    }
+    CHECK(is_expected(c, result));
+}
+
+int main(void)
+{
+    for (unsigned k = 0; k < COUNT(cases); k++) {
+        const struct limits *c = &cases[k];
+        for (unsigned patterns = 0; patterns < PATTERNS * MIDDLE; patterns++) {
+            fill(a, c, c->public_range, (enum pattern)(patterns % PATTERNS));
+            fill(s, c, c->secret_range, (enum pattern)(patterns / PATTERNS));
+            schoolbook(c);
+            FOR_EACH_SLOT (slot) {
+                test_context("case %u, patterns %u, slot %u", k, patterns, slot);
+                check_ring(c, c->ring[slot], false);
+                check_ring(c, c->ring[slot], true);
+            }
+            test_context("case %u, patterns %u, Toom-Cook", k, patterns);
+            check_toom(c);
+        }
+    }
+    return test_result();
+}

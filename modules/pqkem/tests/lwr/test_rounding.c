@@ -1,0 +1,66 @@
+/* The rounding kernels against their definitions, on every 16-bit value. */
+#include "seam/lwr.h"
+#include "test.h"
+
+#define LENGTH 192
+
+static ALIGNED int16_t values[LENGTH + 1];
+static ALIGNED int16_t others[LENGTH];
+
+/* An odd step visits every value, and gives neighbours unrelated carries. */
+static unsigned input(unsigned index)
+{
+    return index * 40503U & 0xFFFF;
+}
+
+static void fill(unsigned start)
+{
+    for (unsigned i = 0; i <= LENGTH; i++) {
+        values[i] = (int16_t)input(start + i);
+    }
+}
+
+static void check_width(const struct pqkem_lwr_rounding *kernels, unsigned shift, unsigned start)
+{
+    unsigned offset = (unsigned)test_random_in(0, 0x7FFF);
+    unsigned sign = 1U << shift;
+    unsigned wrong = 0;
+
+    fill(start);
+    kernels->round(values, LENGTH, offset, shift);
+    for (unsigned i = 0; i < LENGTH; i++) {
+        wrong |= ((unsigned)values[i] ^ (input(start + i) + offset) >> shift) & 0x7FFFU >> shift;
+        others[i] = (int16_t)test_random_in(0, 0x7FFF >> shift);
+    }
+    CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
+
+    fill(start);
+    kernels->subtract(values, others, LENGTH, shift);
+    for (unsigned i = 0; i < LENGTH; i++) {
+        wrong |= ((unsigned)values[i] ^ (input(start + i) - others[i] * sign)) & 0x7FFF;
+    }
+    CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
+
+    fill(start);
+    kernels->sign_extend(values, LENGTH, shift + 1);
+    for (unsigned i = 0; i < LENGTH; i++) {
+        unsigned x = input(start + i);
+        wrong |= values[i] != (int)(x & (sign - 1)) - (int)(x & sign);
+    }
+    CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
+}
+
+int main(void)
+{
+    static const struct pqkem_lwr_rounding *const kernels[] = PQKEM_GROUP_LWR_ROUNDING;
+
+    FOR_EACH_SLOT (slot) {
+        for (unsigned shift = 0; shift < 15; shift++) {
+            test_context("slot %u, shift %u", slot, shift);
+            for (unsigned start = 0; start < 0x10000; start += LENGTH) {
+                check_width(kernels[slot], shift, start);
+            }
+        }
+    }
+    return test_result();
+}

@@ -1,0 +1,1 @@
+"""Generators for Saber, Sable, Florete and Espada."""
