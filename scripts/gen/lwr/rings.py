@@ -5,6 +5,16 @@ from dataclasses import dataclass
 PRIME_PAIR = (7681, 10753)  # both are 1 modulo 1536, so they split all three rings
 
 
+def require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+def companion(w: int, q: int, bits: int) -> int:
+    """round(w * 2^bits / q), for Barrett's multiplication by w."""
+    return ((w << bits + 1) + q) // (2 * q)
+
+
 @dataclass(frozen=True)
 class Ring:
     n: int
@@ -39,8 +49,7 @@ class Ring:
         """Entry k splits block k, modulo x^m - w^2, into 2k (x^(m/2) = w) and 2k + 1. Below the
         first layer, each layer read backwards holds its negated inverses."""
         order = (3 if self.trinomial else 2) << layers
-        if (q - 1) % order:
-            raise ValueError(f"{q} has no root of order {order}")
+        require((q - 1) % order == 0, f"{q} has no root of order {order}")
         powers = (pow(g, (q - 1) // order, q) for g in range(2, q))
         root = next(
             r

@@ -5,6 +5,9 @@
 #ifdef PQKEM_WITH_MLWE
 #include "mlwe/mlwe.h"
 #endif
+#ifdef PQKEM_WITH_LWR
+#include "lwr/lwr.h"
+#endif
 #ifdef PQKEM_WITH_CTRU
 #include "ctru/ctru.h"
 #endif
@@ -969,6 +972,334 @@ const struct pqkem_set pqkem_aigis_1024 = {
 };
 #endif
 
+#ifdef PQKEM_ENABLE_LIGHTSABER
+static const struct pqkem_lwr_params pqkem_lightsaber_params = {
+    .ring = PQKEM_GROUP_LWR256,
+    .binomial = PQKEM_GROUP_CBD5,
+    .matrix = {PQKEM_GROUP_PACK13, 416, 13},
+    .rounded = {PQKEM_GROUP_PACK10, 320, 10},
+    .masked = {PQKEM_GROUP_PACK3, 96, 3},
+    .message = {PQKEM_GROUP_PACK1, 32, 1},
+    .secret = {PQKEM_GROUP_PACK13, 416, 13},
+    .n = 256,
+    .noise_bytes = 320,
+    .rank = 2,
+};
+const struct pqkem_set pqkem_lightsaber = {
+    .name = "lightsaber",
+    .maturity = PQKEM_PRE_STANDARD,
+    .public_key_bytes = PQKEM_LIGHTSABER_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_LIGHTSABER_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_LIGHTSABER_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_LIGHTSABER_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_LIGHTSABER_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_LIGHTSABER_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_LIGHTSABER_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_LIGHTSABER_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_LIGHTSABER_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_LIGHTSABER_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_LIGHTSABER_KEYGEN_WORK_BYTES,
+        PQKEM_LIGHTSABER_ENCAPS_WORK_BYTES,
+        PQKEM_LIGHTSABER_DECAPS_WORK_BYTES,
+        PQKEM_LIGHTSABER_CHECK_WORK_BYTES,
+        PQKEM_LIGHTSABER_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_LIGHTSABER_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_LIGHTSABER_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_LIGHTSABER_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_lightsaber_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_SABER
+static const struct pqkem_lwr_params pqkem_saber_params = {
+    .ring = PQKEM_GROUP_LWR256,
+    .binomial = PQKEM_GROUP_CBD4,
+    .matrix = {PQKEM_GROUP_PACK13, 416, 13},
+    .rounded = {PQKEM_GROUP_PACK10, 320, 10},
+    .masked = {PQKEM_GROUP_PACK4, 128, 4},
+    .message = {PQKEM_GROUP_PACK1, 32, 1},
+    .secret = {PQKEM_GROUP_PACK13, 416, 13},
+    .n = 256,
+    .noise_bytes = 256,
+    .rank = 3,
+};
+const struct pqkem_set pqkem_saber = {
+    .name = "saber",
+    .maturity = PQKEM_PRE_STANDARD,
+    .public_key_bytes = PQKEM_SABER_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_SABER_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_SABER_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_SABER_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_SABER_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_SABER_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_SABER_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_SABER_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_SABER_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_SABER_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_SABER_KEYGEN_WORK_BYTES,
+        PQKEM_SABER_ENCAPS_WORK_BYTES,
+        PQKEM_SABER_DECAPS_WORK_BYTES,
+        PQKEM_SABER_CHECK_WORK_BYTES,
+        PQKEM_SABER_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_SABER_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_SABER_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_SABER_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_saber_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_FIRESABER
+static const struct pqkem_lwr_params pqkem_firesaber_params = {
+    .ring = PQKEM_GROUP_LWR256,
+    .binomial = PQKEM_GROUP_CBD3,
+    .matrix = {PQKEM_GROUP_PACK13, 416, 13},
+    .rounded = {PQKEM_GROUP_PACK10, 320, 10},
+    .masked = {PQKEM_GROUP_PACK6, 192, 6},
+    .message = {PQKEM_GROUP_PACK1, 32, 1},
+    .secret = {PQKEM_GROUP_PACK13, 416, 13},
+    .n = 256,
+    .noise_bytes = 192,
+    .rank = 4,
+};
+const struct pqkem_set pqkem_firesaber = {
+    .name = "firesaber",
+    .maturity = PQKEM_PRE_STANDARD,
+    .public_key_bytes = PQKEM_FIRESABER_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_FIRESABER_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_FIRESABER_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_FIRESABER_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_FIRESABER_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_FIRESABER_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_FIRESABER_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_FIRESABER_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_FIRESABER_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_FIRESABER_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_FIRESABER_KEYGEN_WORK_BYTES,
+        PQKEM_FIRESABER_ENCAPS_WORK_BYTES,
+        PQKEM_FIRESABER_DECAPS_WORK_BYTES,
+        PQKEM_FIRESABER_CHECK_WORK_BYTES,
+        PQKEM_FIRESABER_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_FIRESABER_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_FIRESABER_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_FIRESABER_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_firesaber_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_LIGHTSABLE
+static const struct pqkem_lwr_params pqkem_lightsable_params = {
+    .ring = PQKEM_GROUP_LWR256,
+    .binomial = PQKEM_GROUP_CBD1,
+    .matrix = {PQKEM_GROUP_PACK11, 352, 11},
+    .rounded = {PQKEM_GROUP_PACK9, 288, 9},
+    .masked = {PQKEM_GROUP_PACK3, 96, 3},
+    .message = {PQKEM_GROUP_PACK1, 32, 1},
+    .secret = {PQKEM_GROUP_PACK2, 64, 2},
+    .n = 256,
+    .noise_bytes = 64,
+    .rank = 2,
+};
+const struct pqkem_set pqkem_lightsable = {
+    .name = "lightsable",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_LIGHTSABLE_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_LIGHTSABLE_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_LIGHTSABLE_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_LIGHTSABLE_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_LIGHTSABLE_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_LIGHTSABLE_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_LIGHTSABLE_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_LIGHTSABLE_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_LIGHTSABLE_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_LIGHTSABLE_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_LIGHTSABLE_KEYGEN_WORK_BYTES,
+        PQKEM_LIGHTSABLE_ENCAPS_WORK_BYTES,
+        PQKEM_LIGHTSABLE_DECAPS_WORK_BYTES,
+        PQKEM_LIGHTSABLE_CHECK_WORK_BYTES,
+        PQKEM_LIGHTSABLE_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_LIGHTSABLE_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_LIGHTSABLE_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_LIGHTSABLE_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_lightsable_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_SABLE
+static const struct pqkem_lwr_params pqkem_sable_params = {
+    .ring = PQKEM_GROUP_LWR256,
+    .binomial = PQKEM_GROUP_CBD1,
+    .matrix = {PQKEM_GROUP_PACK11, 352, 11},
+    .rounded = {PQKEM_GROUP_PACK9, 288, 9},
+    .masked = {PQKEM_GROUP_PACK5, 160, 5},
+    .message = {PQKEM_GROUP_PACK1, 32, 1},
+    .secret = {PQKEM_GROUP_PACK2, 64, 2},
+    .n = 256,
+    .noise_bytes = 64,
+    .rank = 3,
+};
+const struct pqkem_set pqkem_sable = {
+    .name = "sable",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_SABLE_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_SABLE_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_SABLE_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_SABLE_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_SABLE_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_SABLE_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_SABLE_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_SABLE_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_SABLE_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_SABLE_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_SABLE_KEYGEN_WORK_BYTES,
+        PQKEM_SABLE_ENCAPS_WORK_BYTES,
+        PQKEM_SABLE_DECAPS_WORK_BYTES,
+        PQKEM_SABLE_CHECK_WORK_BYTES,
+        PQKEM_SABLE_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_SABLE_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_SABLE_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_SABLE_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_sable_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_FIRESABLE
+static const struct pqkem_lwr_params pqkem_firesable_params = {
+    .ring = PQKEM_GROUP_LWR256,
+    .binomial = PQKEM_GROUP_CBD1,
+    .matrix = {PQKEM_GROUP_PACK11, 352, 11},
+    .rounded = {PQKEM_GROUP_PACK10, 320, 10},
+    .masked = {PQKEM_GROUP_PACK3, 96, 3},
+    .message = {PQKEM_GROUP_PACK1, 32, 1},
+    .secret = {PQKEM_GROUP_PACK2, 64, 2},
+    .n = 256,
+    .noise_bytes = 64,
+    .rank = 4,
+};
+const struct pqkem_set pqkem_firesable = {
+    .name = "firesable",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_FIRESABLE_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_FIRESABLE_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_FIRESABLE_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_FIRESABLE_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_FIRESABLE_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_FIRESABLE_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_FIRESABLE_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_FIRESABLE_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_FIRESABLE_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_FIRESABLE_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_FIRESABLE_KEYGEN_WORK_BYTES,
+        PQKEM_FIRESABLE_ENCAPS_WORK_BYTES,
+        PQKEM_FIRESABLE_DECAPS_WORK_BYTES,
+        PQKEM_FIRESABLE_CHECK_WORK_BYTES,
+        PQKEM_FIRESABLE_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_FIRESABLE_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_FIRESABLE_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_FIRESABLE_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_firesable_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_FLORETE
+static const struct pqkem_lwr_params pqkem_florete_params = {
+    .ring = PQKEM_GROUP_LWR768,
+    .binomial = PQKEM_GROUP_CBD1,
+    .matrix = {PQKEM_GROUP_PACK10, 960, 10},
+    .rounded = {PQKEM_GROUP_PACK9, 864, 9},
+    .masked = {PQKEM_GROUP_PACK4, 384, 4},
+    .message = {PQKEM_GROUP_PACK1, 96, 1},
+    .secret = {PQKEM_GROUP_PACK2, 192, 2},
+    .n = 768,
+    .noise_bytes = 192,
+    .rank = 1,
+};
+const struct pqkem_set pqkem_florete = {
+    .name = "florete",
+    .maturity = PQKEM_BENCHMARK_ONLY,
+    .public_key_bytes = PQKEM_FLORETE_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_FLORETE_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_FLORETE_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_FLORETE_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_FLORETE_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_FLORETE_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_FLORETE_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_FLORETE_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_FLORETE_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_FLORETE_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_FLORETE_KEYGEN_WORK_BYTES,
+        PQKEM_FLORETE_ENCAPS_WORK_BYTES,
+        PQKEM_FLORETE_DECAPS_WORK_BYTES,
+        PQKEM_FLORETE_CHECK_WORK_BYTES,
+        PQKEM_FLORETE_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_FLORETE_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_FLORETE_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_FLORETE_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_florete_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_ESPADA
+static const struct pqkem_lwr_params pqkem_espada_params = {
+    .ring = PQKEM_GROUP_LWR64,
+    .binomial = PQKEM_GROUP_CBD3,
+    .matrix = {PQKEM_GROUP_PACK15, 120, 15},
+    .rounded = {PQKEM_GROUP_PACK13, 104, 13},
+    .masked = {PQKEM_GROUP_PACK7, 56, 7},
+    .message = {PQKEM_GROUP_PACK4, 32, 4},
+    .secret = {PQKEM_GROUP_PACK4, 32, 4},
+    .n = 64,
+    .noise_bytes = 48,
+    .rank = 12,
+};
+const struct pqkem_set pqkem_espada = {
+    .name = "espada",
+    .maturity = PQKEM_RESEARCH,
+    .public_key_bytes = PQKEM_ESPADA_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_ESPADA_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_ESPADA_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_ESPADA_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_ESPADA_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_ESPADA_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_ESPADA_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_ESPADA_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_ESPADA_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_ESPADA_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_ESPADA_KEYGEN_WORK_BYTES,
+        PQKEM_ESPADA_ENCAPS_WORK_BYTES,
+        PQKEM_ESPADA_DECAPS_WORK_BYTES,
+        PQKEM_ESPADA_CHECK_WORK_BYTES,
+        PQKEM_ESPADA_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_ESPADA_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_ESPADA_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_ESPADA_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_lwr,
+    .params = &pqkem_espada_params,
+};
+#endif
+
 #ifdef PQKEM_ENABLE_CTRU_512
 static const struct pqkem_ctru_params pqkem_ctru_512_params = {
     .n = 512,
@@ -1281,6 +1612,30 @@ static const struct pqkem_set *const sets[] = {
 #endif
 #ifdef PQKEM_ENABLE_AIGIS_1024
     &pqkem_aigis_1024,
+#endif
+#ifdef PQKEM_ENABLE_LIGHTSABER
+    &pqkem_lightsaber,
+#endif
+#ifdef PQKEM_ENABLE_SABER
+    &pqkem_saber,
+#endif
+#ifdef PQKEM_ENABLE_FIRESABER
+    &pqkem_firesaber,
+#endif
+#ifdef PQKEM_ENABLE_LIGHTSABLE
+    &pqkem_lightsable,
+#endif
+#ifdef PQKEM_ENABLE_SABLE
+    &pqkem_sable,
+#endif
+#ifdef PQKEM_ENABLE_FIRESABLE
+    &pqkem_firesable,
+#endif
+#ifdef PQKEM_ENABLE_FLORETE
+    &pqkem_florete,
+#endif
+#ifdef PQKEM_ENABLE_ESPADA
+    &pqkem_espada,
 #endif
 #ifdef PQKEM_ENABLE_CTRU_512
     &pqkem_ctru_512,

@@ -1,0 +1,45 @@
+#include "arch/vector/vec.h"
+#include "seam/lwr.h"
+
+#define STEP ((size_t)4 * VEC_LANES)
+
+static void round_values(int16_t *values, size_t count, unsigned offset, unsigned shift)
+{
+    for (const int16_t *end = values + count; values != end; values += STEP) {
+        VEC_UNROLL
+        for (size_t i = 0; i < STEP; i += VEC_LANES) {
+            vec sum = v16_add(vec_load(values + i), v16_set((int16_t)offset));
+            vec_store(values + i, v16_shr(sum, (int)shift));
+        }
+    }
+}
+
+static void subtract(int16_t *values, const int16_t *others, size_t count, unsigned shift)
+{
+    for (const int16_t *end = values + count; values != end; values += STEP, others += STEP) {
+        VEC_UNROLL
+        for (size_t i = 0; i < STEP; i += VEC_LANES) {
+            vec shifted = v16_shl(vec_load(others + i), (int)shift);
+            vec_store(values + i, v16_sub(vec_load(values + i), shifted));
+        }
+    }
+}
+
+static void sign_extend(int16_t *values, size_t count, unsigned bits)
+{
+    const vec sign = v16_set((int16_t)(1 << (bits - 1)));
+
+    for (const int16_t *end = values + count; values != end; values += STEP) {
+        VEC_UNROLL
+        for (size_t i = 0; i < STEP; i += VEC_LANES) {
+            vec field = v16_low_bits(vec_load(values + i), (int)bits);
+            vec_store(values + i, v16_sub(vec_xor(field, sign), sign));
+        }
+    }
+}
+
+const struct pqkem_lwr_rounding pqkem_lwr_rounding_vector = {
+    .round = round_values,
+    .subtract = subtract,
+    .sign_extend = sign_extend,
+};
