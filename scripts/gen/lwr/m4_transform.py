@@ -1,0 +1,240 @@
+"""Transforms modulo one 32-bit prime, two layers a pass, with a block's twiddles in registers.
+
+Odd coefficients lie in the lower half of the buffer and even ones in the upper, where each takes the
+word that it shared with its odd neighbour in plain form. So the first and last passes work in place.
+Multiplication by a twiddle is Barrett's, with the rounded quotient from smmulr.
+"""
+
+from collections.abc import Callable, Sequence
+
+from gen.common import centred
+from gen.lwr.m4_code import Code
+from gen.lwr.m4_plan import Plan
+
+Q = "lr"
+TWIDDLES = [f"r{i}" for i in range(2, 8)]
+OUTER, LEFT, RIGHT = TWIDDLES[0:2], TWIDDLES[2:4], TWIDDLES[4:6]
+BLOCKS_END, COLUMNS_END, SCALE_COMPANION = range(3)
+COLUMNS = 4  # in the body of a loop
+
+Butterflies = Callable[[list[str]], list[str]]
+
+
+def word(plan: Plan, index: int) -> int:
+    return (0 if index % 2 else 2 * plan.ring.n) + index // 2 * 4
+
+
+def plain(plan: Plan, index: int) -> int:
+    return 2 * plan.ring.n + 2 * index
+
+
+class Transform:
+    def __init__(self, code: Code, plan: Plan) -> None:
+        self.code, self.plan, self.op = code, plan, code.op
+        self.n = plan.ring.n
+
+    def column(self, first: int, index: int) -> list[int]:
+        """The four coefficients that pass `index` combines."""
+        return [first + k * (self.n >> 2 * index + 2) for k in range(4)]
+
+    def store(self, registers: Sequence[str], column: Sequence[int]) -> None:
+        for register, index in zip(registers, column, strict=True):
+            self.code.store("str", register, word(self.plan, index))
+
+    def butterfly(self, a: str, b: str, w: Sequence[str]) -> tuple[str, str]:
+        """a + w b and a - w b. Without a companion, the product is not reduced."""
+        quotient = self.code.free[0] if len(w) == 2 else ""
+        if quotient:
+            self.op("smmulr", quotient, b, w[1])
+        self.op("mla", b, b, w[0], a)
+        if quotient:
+            self.op("mls", b, quotient, Q, b)
+        self.op("rsb", a, b, a, "lsl #1")
+        return b, a
+
+    def forward_butterflies(self, x: list[str], outer: Sequence[str] = OUTER) -> list[str]:
+        x0, x2 = self.butterfly(x[0], x[2], outer)
+        x1, x3 = self.butterfly(x[1], x[3], outer)
+        return [*self.butterfly(x0, x1, LEFT), *self.butterfly(x2, x3, RIGHT)]
+
+    def times(self, x: str, w: Sequence[str]) -> None:
+        quotient = self.code.free[0]
+        self.op("smmulr", quotient, x, w[1])
+        self.op("mul", x, x, w[0])
+        self.op("mls", x, quotient, Q, x)
+
+    def reduce(self, x: str) -> None:
+        quotient = self.code.constant(self.plan.pair(1)[1], self.code.free[0])
+        self.op("smmulr", quotient, x, quotient)
+        self.op("mls", x, quotient, Q, x)
+
+    def inverse_butterflies(self, x: list[str]) -> list[str]:
+        for a, b, w in ((0, 1, LEFT), (2, 3, RIGHT), (0, 2, OUTER), (1, 3, OUTER)):
+            self.op("add", x[a], x[a], x[b])
+            self.op("sub", x[b], x[a], x[b], "lsl #1")
+            self.times(x[b], w)
+        return x
+
+    def table_pass(self, index: int, butterflies: Butterflies) -> None:
+        """A pass other than the outermost. r1 walks through the twiddles."""
+        quarter = self.n >> 2 * index + 2
+        columns = min(quarter, COLUMNS)
+        self.code.note(f"Layers {2 * index + 1} and {2 * index + 2}.")
+        self.code.reset("r1", Q, *TWIDDLES)
+        with self.code.loop(BLOCKS_END, 4**index, 8 * quarter, 2 * quarter * (quarter > COLUMNS)):
+            self.op("ldm", "r1!", "{r2-r7}")
+            steps = quarter // columns
+            with self.code.loop(COLUMNS_END, steps, 2 * columns * (steps > 1)):
+                for first in range(columns):
+                    column = self.column(first, index)
+                    x = self.code.load("ldr", [word(self.plan, i) for i in column])
+                    self.store(butterflies(x), column)
+        self.code.advance(-2 * self.n)
+
+    def table(self, inverse: bool) -> list[int]:
+        """One block for the outermost pass and those of the others, in the order of use."""
+        indices = range(self.plan.passes)
+        return [
+            value
+            for index in (reversed(indices) if inverse else indices)
+            for node in range(4**index, 2 * 4**index)
+            for value in self.plan.node(
+                node, inverse, self.plan.unscale if inverse and node == 1 else 1
+            )
+        ]
+
+    def first_pass(self, butterflies: Butterflies) -> None:
+        """From plain form. An odd column goes first, as its even neighbour overwrites it."""
+        with self.code.loop(COLUMNS_END, self.n // 4 // COLUMNS, 2 * COLUMNS):
+            for first in range(COLUMNS):
+                column = self.column(first ^ 1, 0)
+                x = self.code.load("ldrsh", [plain(self.plan, i) for i in column])
+                if self.plan.ring.trinomial:
+                    for low, high in zip(x[:2], x[2:], strict=True):
+                        self.op("add", low, high, low, "lsl #1")
+                self.store(butterflies(x), column)
+        self.code.advance(-self.n // 2)
+
+    def public_butterflies(self, x: list[str]) -> list[str]:
+        if self.plan.ring.centred:
+            for register in x:
+                self.op("sbfx", register, register, "#0", f"#{self.plan.ring.bits}")
+        return self.forward_butterflies(x, OUTER[:1])
+
+    def secret_butterflies(self) -> Butterflies:
+        """Loads the constants for two layers on inputs so small that nothing needs reducing."""
+        outer, left, right = self.plan.twiddles[1:4]
+        rows = [(w, centred(w * side * outer, self.plan.q)) for w, side in ((left, 1), (right, -1))]
+        magnitudes = dict.fromkeys(abs(w) for row in rows for w in row)
+        held = {w: self.code.constant(w) for w in magnitudes}
+        first = self.code.constant(outer)
+
+        def butterflies(x: list[str]) -> list[str]:
+            out = []
+            for even, (w1, w3) in zip(self.butterfly(x[0], x[2], [first]), rows, strict=True):
+                total = x[1] if out else self.code.take()
+                self.op("mla" if w1 > 0 else "mls", total, x[1], held[abs(w1)], even)
+                self.op("mla" if w3 > 0 else "mls", total, x[3], held[abs(w3)], total)
+                self.op("rsb", even, total, even, "lsl #1")
+                out += [total, even]
+            self.code.give(x[3])
+            return out
+
+        return butterflies
+
+    def expand_pass(self) -> None:
+        """The first pass from 4-bit fields at r1, eight columns to a word."""
+        self.code.reset("r1")
+        butterflies = self.secret_butterflies()
+        with self.code.loop(COLUMNS_END, self.n // 32, 16):
+            words = [self.code.take() for _ in range(4)]
+            for k, register in enumerate(words):
+                self.op("ldr", register, f"[r1, #{k * self.n // 8}]")
+            self.op("add", "r1", "r1", "#4")
+            for first in range(8):
+                self.code.flush()
+                x = [self.code.take() for _ in words]
+                for register, packed in zip(x, words, strict=True):
+                    self.op("sbfx", register, packed, f"#{4 * first}", "#4")
+                self.store(butterflies(x), self.column(first, 0))
+            self.code.give(*words)
+        self.code.advance(-self.n // 2)
+
+    def forward(self, prefix: str) -> None:
+        """The entry points differ in their first pass, and share the rest."""
+        code, table = self.code, f"{prefix}_forward_twiddles"
+        with code.function(f"{prefix}_transform_m4"):
+            code.enter()
+            code.address("r1", table)
+            code.constant(self.plan.q, Q)
+            self.op("ldm", "r1!", "{r2-r7}")
+            code.reset("r1", Q, *TWIDDLES)
+            self.first_pass(self.public_butterflies)
+            rest = code.label("later_passes")
+            for index in range(1, self.plan.passes):
+                self.table_pass(index, self.forward_butterflies)
+            code.leave()
+
+        def secret_pass() -> None:
+            code.reset()
+            self.first_pass(self.secret_butterflies())
+
+        entries = {"transform_secret": secret_pass}
+        if self.plan.ring.terms > 4:
+            entries["expand"] = self.expand_pass
+        for name, first_pass in entries.items():
+            with code.function(f"{prefix}_{name}_m4"):
+                code.enter()
+                first_pass()
+                code.address("r1", f"{table} + {4 * len(TWIDDLES)}")
+                code.constant(self.plan.q, Q)
+                self.op("b", rest)
+        code.table(table, self.table(False), 6)
+
+    def last_pass(self) -> None:
+        """To plain form, even columns first. The outer twiddle includes the scaling."""
+        code = self.code
+        scale, scale_companion = self.plan.pair(self.plan.unscale)
+        code.note("Layers 2 and 1.")
+        self.op("ldm", "r1", "{r2-r7}")
+        self.op("park", SCALE_COMPANION, code.constant(scale_companion, "r1"))
+        code.constant(scale, "r1")
+        with code.loop(COLUMNS_END, self.n // 4 // COLUMNS, 2 * COLUMNS):
+            for first in range(COLUMNS):
+                column = self.column(first, 0)
+                x = self.inverse_butterflies(code.load("ldr", [word(self.plan, i) for i in column]))
+                for low, high in zip(x[:2], x[2:], strict=True):
+                    self.op("unpark", code.free[0], SCALE_COMPANION)
+                    self.times(low, ["r1", code.free[0]])
+                    if self.plan.ring.trinomial:
+                        self.op("sub", low, low, high)
+                        self.op("asr", low, low, "#1")
+                for register, index in zip(x, column, strict=True):
+                    code.store("strh", register, plain(self.plan, index))
+
+    def inverse(self, prefix: str) -> None:
+        code, table = self.code, f"{prefix}_inverse_twiddles"
+        reduces_input, reducing = self.plan.inverse_reductions
+
+        def butterflies(before: bool, after: bool) -> Butterflies:
+            def run(x: list[str]) -> list[str]:
+                for register in x * before:
+                    self.reduce(register)
+                self.inverse_butterflies(x)
+                if after:
+                    self.reduce(x[0])
+                return x
+
+            return run
+
+        with code.function(f"{prefix}_inverse_m4"):
+            code.enter()
+            code.address("r1", table)
+            code.constant(self.plan.q, Q)
+            for step, reduces in enumerate(reducing):
+                self.table_pass(
+                    self.plan.passes - 1 - step, butterflies(reduces_input and step == 0, reduces)
+                )
+            self.last_pass()
+            code.leave()
+        code.table(table, self.table(True), 6)
