@@ -7,7 +7,7 @@
 struct scratch {
     int16_t small[1024]; /* stays zero */
     int16_t a[1024];
-    int16_t b[2 * 1024];
+    int16_t b[3 * 1024];
     uint8_t code[128];
     uint8_t m[64];
     struct ctru_mixed_radix tables;
@@ -32,12 +32,11 @@ static void multiply(const struct pqkem_ctru_ring *ring, struct scratch *s)
     ring->inverse(s->b, s->a);
 }
 
-static void divide(const struct pqkem_ctru_ring *ring, struct scratch *s)
+static void divide(const struct pqkem_ctru_ring *ring, struct scratch *s, size_t n)
 {
     ring->forward(s->b, s->small);
-    (void)ring->invert(s->b, s->a);
-    ring->forward(s->a, s->small);
-    ring->multiply(s->a, s->b);
+    ring->forward(s->b + n, s->small);
+    (void)ring->divide(s->b);
 }
 
 static void multiply_exactly(const struct pqkem_ctru_product *product, struct scratch *s, size_t n)
@@ -53,14 +52,14 @@ static void multiply_exactly(const struct pqkem_ctru_product *product, struct sc
 KERNEL(ntt, ring->forward(s->a, s->small))
 KERNEL(intt, ring->inverse(s->a, s->small))
 KERNEL(basemul, ring->multiply(s->a, s->small))
-KERNEL(baseinv, (void)ring->invert(s->a, s->b))
+KERNEL(basediv, (void)ring->divide(s->b))
 KERNEL(polymul, multiply(ring, s))
-KERNEL(polydiv, divide(ring, s))
+KERNEL(polydiv, divide(ring, s, p->n))
 KERNEL(polymul_mixed, ctru_mixed_radix_multiply(&s->tables, s->a, s->small, s->b))
 KERNEL(polydiv_mixed, (void)ctru_mixed_radix_divide(&s->tables, s->a, s->small, s->small, s->b))
 KERNEL(polymul_decrypt, multiply_exactly(PQKEM_PICK(call, p->product), s, p->n))
 KERNEL(e8_encode, pqkem_ctru_encode(s->code, s->m, p->n))
-KERNEL(e8_decode, PQKEM_PICK(call, p->code)->decode(s->m, s->small, p->n, p->d))
+KERNEL(e8_decode, PQKEM_PICK(call, p->code)->decode(s->m, s->small, p->n))
 
 /* The rival is portable C, so it runs only beside portable C. */
 static bool prepare_mixed(struct pqkem_call *call, void *memory)
@@ -77,7 +76,7 @@ const struct bench_kernel bench_kernels_ctru[] = {
     {"ntt", NULL, ntt},
     {"intt", NULL, intt},
     {"basemul", NULL, basemul},
-    {"baseinv", NULL, baseinv},
+    {"basediv", NULL, basediv},
     {"polymul", NULL, polymul},
     {"polymul-mixed-radix", prepare_mixed, polymul_mixed},
     {"polydiv", NULL, polydiv},

@@ -92,11 +92,12 @@ void ctru_mixed_radix_multiply(const struct ctru_mixed_radix *tables, int16_t *o
 }
 
 uint32_t ctru_mixed_radix_divide(const struct ctru_mixed_radix *tables, int16_t *key,
-                                 const int16_t *g, const int16_t *f, int16_t *scratch)
+                                 const int16_t *g, const int16_t *s, int16_t *scratch)
 {
     int16_t *a = scratch;
     int16_t *norms = scratch + N;
-    pqkem_ctru_forward(a, f, 0, N, &MAIN);
+    pqkem_ctru_forward(a, s, 0, N, &MAIN);
+    subtract_half(a, N);
     split(tables, a);
     for (size_t k = 0; k < BLOCKS; k++) {
         CTRU_UNROLL

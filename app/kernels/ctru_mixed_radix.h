@@ -23,9 +23,9 @@ void ctru_mixed_radix_init(struct ctru_mixed_radix *tables);
 void ctru_mixed_radix_multiply(const struct ctru_mixed_radix *tables, int16_t *out,
                                const int16_t *r, int16_t *key);
 
-/* The fields, centred, of the public key of g / f, or zero if f has no inverse. `scratch` holds two
- * polynomials. */
+/* The fields, centred, of the public key of g / (2s + 1), or zero if there is none. `scratch` holds
+ * two polynomials. */
 uint32_t ctru_mixed_radix_divide(const struct ctru_mixed_radix *tables, int16_t *key,
-                                 const int16_t *g, const int16_t *f, int16_t *scratch);
+                                 const int16_t *g, const int16_t *s, int16_t *scratch);
 
 #endif

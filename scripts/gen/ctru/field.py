@@ -7,6 +7,8 @@ from gen.common import bit_reverse, centred
 
 DEGREES = (512, 768, 1024)
 BLOCKS = 128
+MAX_ETA = {512: 5, 768: 3, 1024: 2}  # PQKEM_CTRU_MAX_ETA
+LAZY = 14000  # PQKEM_CTRU_LAZY
 KEY_SCALE = 3310  # a public key holds its values times 2^16 mod 3457
 
 

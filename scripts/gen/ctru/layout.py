@@ -49,7 +49,7 @@ def layout(row: Row) -> Layout:
             "noisy": str(noisy).lower(),
             "ring": group(f"ctru_ring{n}"),
             "product": group(f"ctru_product{n}"),
-            "code": group("ctru_code"),
+            "code": group(f"{row['variant']}_code{d}"),
             "binomial": group(f"cbd{eta}"),
             "ciphertext_packer": group(f"pack{d}"),
             "secret_packer": group(f"pack{f_bits}"),

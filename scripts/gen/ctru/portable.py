@@ -27,11 +27,12 @@ def files() -> dict[str, str]:
         "product_scale_main": merge(MAIN, -RADIX),
         "product_scale_second": merge(SECOND, -RADIX),
     }
+    key_scale = factor(MAIN, MAIN.over(KEY_SCALE, 2 * RADIX))
     text = (
         f'/* {notice(__name__)} */\n#include "arch/portable/ctru/modular.h"\n\n'
         f"{modulus('main', MAIN)}\n{modulus('second', SECOND)}\n"
         + "".join(f"const uint32_t pqkem_ctru_{k}[3] = {{{v}}};\n" for k, v in scales.items())
-        + f"const uint32_t pqkem_ctru_key_scale = {factor(MAIN, MAIN.over(KEY_SCALE, RADIX))};\n"
+        + f"const uint32_t pqkem_ctru_key_scale = {key_scale};\n"
         f"const uint32_t pqkem_ctru_crt_factor = {factor(SECOND, SECOND.over(1, MAIN.q))};\n"
     )
     return {f"{SRC}/arch/portable/ctru/tables.c": text}

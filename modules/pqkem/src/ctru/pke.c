@@ -15,25 +15,25 @@ bool pqkem_ctru_make_keys(struct pqkem_call *call, uint8_t *pk, uint8_t *stored_
     const struct pqkem_ctru_params *p = call->params;
     const struct pqkem_ctru_ring *ring = PQKEM_PICK(call, p->ring);
     const struct pqkem_binomial *binomial = PQKEM_PICK(call, p->binomial);
-    int16_t *a = noise;
-    int16_t *b = a + p->n;
-    int16_t *c = b + p->n;
+    int16_t *s = noise;
+    int16_t *g = s + p->n;
+    int16_t *samples = g + p->n;
 
-    /* g's noise may reach into b, so g goes first. */
-    binomial->sample(c, (const uint8_t *)noise + ctru_noise_bytes(p), p->n);
-    binomial->sample(b, noise, p->n);
-    PQKEM_PICK(call, p->code)->make_secret(a, b, p->n, f_offset(p));
-    PQKEM_PICK(call, p->secret_packer)->pack(stored_f, a, p->n);
+    /* f is 2s + 1. Its noise lies within s, so that is written last. */
+    binomial->sample(samples, (const uint8_t *)noise + ctru_noise_bytes(p), p->n);
+    ring->forward(g, samples);
+    binomial->sample(samples, noise, p->n);
+    ring->forward(s, samples);
+    PQKEM_PICK(call, p->code)->secret_fields(samples, p->n, f_offset(p));
+    samples[0]--;
+    PQKEM_PICK(call, p->secret_packer)->pack(stored_f, samples, p->n);
 
-    ring->forward(a, b);
-    uint32_t invertible = pqkem_mask_nonzero(ring->invert(a, b));
+    uint32_t invertible = pqkem_mask_nonzero(ring->divide(s));
     pqkem_declassify(&invertible, sizeof invertible, PQKEM_PUBLIC_KEYGEN_RETRY);
     if (!invertible) {
         return false;
     }
-    ring->forward(b, c);
-    ring->multiply(b, a);
-    ring->store_key(pk, b);
+    ring->store_key(pk, g);
     pqkem_declassify(pk, ctru_public_key_bytes(p), PQKEM_PUBLIC_KEY_PART);
     return true;
 }
@@ -73,10 +73,8 @@ void pqkem_ctru_encrypt(struct pqkem_call *call, uint8_t *ct, const uint8_t *m,
     pqkem_ctru_encode(code, m, p->n);
     if (p->noisy) {
         binomial->sample(room, noise + ctru_noise_bytes(p), p->n);
-        PQKEM_PICK(call, p->code)->round_ctru(y, room, code, p->n, p->d);
-    } else {
-        PQKEM_PICK(call, p->code)->round_cntr(y, code, p->n);
     }
+    PQKEM_PICK(call, p->code)->round(y, room, code, p->n);
     PQKEM_PICK(call, p->ciphertext_packer)->pack(ct, y, p->n);
     pqkem_release(call, noise);
 }
@@ -120,6 +118,6 @@ void pqkem_ctru_decrypt(struct pqkem_call *call, uint8_t *m, const uint8_t *ct,
         product->multiply(c + start, f_parts == NULL ? spare : f_parts + start, part);
     }
     product->recover(spare, c);
-    PQKEM_PICK(call, p->code)->decode(m, spare, p->n, p->d);
+    PQKEM_PICK(call, p->code)->decode(m, spare, p->n);
     pqkem_release(call, c);
 }

@@ -9,24 +9,25 @@
 
 #define PQKEM_CTRU_Q 3457
 #define PQKEM_CTRU_BLOCKS 128 /* of n / 128 coefficients each, in the transform domain */
-#define PQKEM_CTRU_SMALL 11   /* bounds every coefficient of f, g, r and e */
 #define PQKEM_CTRU_LAZY 14000 /* bounds what `inverse` gives */
+#define PQKEM_CTRU_MAX_ETA(n) ((n) == 512 ? 5 : (n) == 768 ? 3 : 2)
 
 /* Groups ctru_ring512, ctru_ring768 and ctru_ring1024: arithmetic modulo q.
  *
  * Order, scaling and ranges in the transform domain are the backend's own, so only these hold:
  *
- *   inverse(multiply(forward(r), load_key(pk)))          = r * h
- *   store_key(multiply(forward(g), invert(forward(f))))  = the public key of h = g / f */
+ *   inverse(multiply(forward(r), load_key(pk)))  is r * h
+ *   store_key(divide(forward(s), forward(g)))    is the public key of h = g / (2s + 1) */
 struct pqkem_ctru_ring {
-    /* `in` is in plain order, within PQKEM_CTRU_SMALL. */
+    /* `in` is in plain order, within PQKEM_CTRU_MAX_ETA(n). */
     void (*forward)(int16_t *out, const int16_t *in);
-    /* `a` comes from forward and takes the product. `b` comes from load_key or invert. */
-    void (*multiply)(int16_t *a, const int16_t *b);
+    /* `a` comes from forward and takes the product. `h` comes from load_key. */
+    void (*multiply)(int16_t *a, const int16_t *h);
     /* Destroys `in`. `out` is in plain order, unscaled, within PQKEM_CTRU_LAZY. */
     void (*inverse)(int16_t *out, int16_t *in);
-    /* Gives zero if and only if there is no inverse. `scratch` is a polynomial. */
-    uint32_t (*invert)(int16_t *f, int16_t *scratch);
+    /* Takes three polynomials in a row: s, g and scratch memory. The quotient replaces g, and the
+     * others are destroyed. Gives zero if and only if 2s + 1 has no inverse. */
+    uint32_t (*divide)(int16_t *polynomials);
     /* Takes any 3n/2 bytes. */
     void (*load_key)(int16_t *h, const uint8_t *pk);
     /* Destroys `h`. */
@@ -53,18 +54,18 @@ struct pqkem_ctru_product {
     void (*recover)(int16_t *out, int16_t *parts);
 };
 
-/* Group ctru_code: the steps on single coefficients or runs of eight, all in plain order. n is a
- * multiple of 256 and d is 10 or 11. `code` has a bit s for each coefficient. The bits of a result
- * from d up are arbitrary, and so may those of decode's input be. */
+/* Groups ctru_code10, ctru_code11 and cntr_code10, by variant and d: the steps on single
+ * coefficients or runs of eight, all in plain order. n is a multiple of 256. */
 struct pqkem_ctru_code {
-    /* Turns binomial samples into f = 2 * samples + 1, and gives the fields offset - f[i]. */
-    void (*make_secret)(int16_t *fields, int16_t *f, size_t n, int offset);
-    /* CTRU: y, within PQKEM_CTRU_LAZY, becomes round((y + e + s * (q + 1) / 2) * 2^d / q). */
-    void (*round_ctru)(int16_t *y, const int16_t *e, const uint8_t *code, size_t n, unsigned d);
-    /* CNTR, whose d is 10: it becomes round(y * 2^10 / q) + s * 2^9. */
-    void (*round_cntr)(int16_t *y, const uint8_t *code, size_t n);
-    /* Finds the nearest point of the scaled E8 lattice to each run, and writes n / 16 bytes. */
-    void (*decode)(uint8_t *m, const int16_t *y, size_t n, unsigned d);
+    /* Each s[i], within 5, becomes offset - 2 * s[i]. */
+    void (*secret_fields)(int16_t *s, size_t n, int offset);
+    /* y is within PQKEM_CTRU_LAZY, e within 5, and `code` has a bit s for each coefficient.
+     * CTRU: y becomes round((y + e + s * (q + 1) / 2) * 2^d / q), modulo 2^d.
+     * CNTR: y becomes round(y * 2^d / q) + s * 2^(d-1), modulo 2^d, and e is not read. */
+    void (*round)(int16_t *y, const int16_t *e, const uint8_t *code, size_t n);
+    /* Finds the nearest point of the scaled E8 lattice to each run, of which only the low d bits
+     * count, and writes n / 16 bytes. */
+    void (*decode)(uint8_t *m, const int16_t *y, size_t n);
 };
 
 #endif

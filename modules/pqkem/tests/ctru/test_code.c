@@ -41,18 +41,14 @@ static void test_rounding(struct pqkem_call *call)
     for (int32_t first = -PQKEM_CTRU_LAZY; first <= PQKEM_CTRU_LAZY; first += N) {
         uint8_t *code = room + (first / N & 3);
         test_random_bytes(code, N / 8);
-        fill(e, N, -PQKEM_CTRU_SMALL, PQKEM_CTRU_SMALL, PATTERNS);
+        fill(e, N, -5, 5, PATTERNS);
         for (int32_t i = 0; i < N; i++) {
             before[i] = (int16_t)(first + i < PQKEM_CTRU_LAZY ? first + i : PQKEM_CTRU_LAZY);
         }
         /* Once with each value of every bit. */
         for (unsigned pass = 0; pass < 2; pass++) {
             memcpy(y, before, sizeof y);
-            if (p->noisy) {
-                kernels->round_ctru(y, e, code, N, p->d);
-            } else {
-                kernels->round_cntr(y, code, N);
-            }
+            kernels->round(y, e, code, N);
             bool good = true;
             for (size_t i = 0; i < N; i++) {
                 const int s = code[i / 8] >> i % 8 & 1;
@@ -66,17 +62,17 @@ static void test_rounding(struct pqkem_call *call)
     }
 }
 
-static void test_make_secret(struct pqkem_call *call)
+static void test_secret_fields(struct pqkem_call *call)
 {
     const struct pqkem_ctru_params *p = call->params;
     const int offset = 2 * p->eta + 1;
     for (unsigned pattern = 0; pattern < PATTERNS; pattern++) {
         fill(before, N, -p->eta, p->eta, pattern);
         memcpy(y, before, sizeof y);
-        PQKEM_PICK(call, p->code)->make_secret(e, y, N, offset);
+        PQKEM_PICK(call, p->code)->secret_fields(y, N, offset);
         bool good = true;
         for (size_t i = 0; i < N; i++) {
-            good &= y[i] == 2 * before[i] + (i == 0) && e[i] == offset - y[i];
+            good &= y[i] == offset - 2 * before[i];
         }
         CHECK(good);
     }
@@ -147,7 +143,7 @@ static void test_decode(struct pqkem_call *call)
         memset(y, 0, 8 * sizeof *y);
         y[2] = y[3] = (int16_t)(q2 / 2);
         memset(room, 0xA5, sizeof room);
-        PQKEM_PICK(call, p->code)->decode(m, y, N, p->d);
+        PQKEM_PICK(call, p->code)->decode(m, y, N);
         CHECK(nibble(m, 0) == 2);
         CHECK(m[-1] == 0xA5 && m[N / 16] == 0xA5);
 
@@ -169,7 +165,7 @@ int main(void)
 {
     test_encode();
     for_each_set(test_rounding);
-    for_each_set(test_make_secret);
+    for_each_set(test_secret_fields);
     for_each_set(test_decode);
     return test_result();
 }

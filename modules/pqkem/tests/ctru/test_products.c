@@ -5,7 +5,8 @@
 #include "ctru_mixed_radix.h"
 #include "reference.h"
 
-static ALIGNED int16_t a[MAX_N], b[MAX_N], x[MAX_N], y[MAX_N], parts[2 * MAX_N];
+static ALIGNED int16_t a[MAX_N], b[MAX_N], x[MAX_N], y[MAX_N], parts[3 * MAX_N];
+static ALIGNED const int16_t one[MAX_N] = {1};
 static uint8_t key_room[MAX_N * 3 / 2 + 8];
 
 static void pack_key(uint8_t *pk, const int16_t *fields, size_t n)
@@ -51,9 +52,10 @@ static void test_ring_product(struct pqkem_call *call)
 {
     const struct pqkem_ctru_params *p = call->params;
     const size_t n = p->n;
+    const int eta = PQKEM_CTRU_MAX_ETA(n);
     for (unsigned pattern = 0; pattern < 2 * PATTERNS; pattern++) {
         uint8_t *pk = key_room + pattern % 4;
-        fill(a, n, -PQKEM_CTRU_SMALL, PQKEM_CTRU_SMALL, pattern / 2);
+        fill(a, n, -eta, eta, pattern / 2);
         if (pattern % 2) {
             fill(b, n, 0, Q - 1, pattern / 2);
         } else { /* the key whose every field is the largest, 4095 */
@@ -72,31 +74,43 @@ static void test_ring_product(struct pqkem_call *call)
     }
 }
 
-/* Dividing g by f must give the one canonical key h with f * h = g. */
+/* Whether (2s + 1) * h = g, from s * h and h. */
+static bool is_quotient(const int16_t *sh, const int16_t *h, const int16_t *g, size_t n)
+{
+    bool good = true;
+    for (size_t i = 0; i < n; i++) {
+        good &= (2 * sh[i] + h[i] - g[i]) % Q == 0;
+    }
+    return good;
+}
+
+/* It must give the one canonical key that fits. */
 static void test_ring_quotient(struct pqkem_call *call)
 {
     const struct pqkem_ctru_params *p = call->params;
     const struct pqkem_ctru_ring *ring = PQKEM_PICK(call, p->ring);
     const size_t n = p->n;
+    const int eta = PQKEM_CTRU_MAX_ETA(n);
     for (unsigned pattern = 0; pattern < PATTERNS * PATTERNS; pattern++) {
         uint8_t *pk = key_room + pattern % 4;
         memset(key_room, 0xA5, sizeof key_room);
-        fill(a, n, -PQKEM_CTRU_SMALL, PQKEM_CTRU_SMALL, pattern / PATTERNS);
-        fill(b, n, -PQKEM_CTRU_SMALL, PQKEM_CTRU_SMALL, pattern % PATTERNS);
-        ring->forward(x, a);
-        CHECK(ring->invert(x, y) != 0);
-        ring->forward(y, b);
-        ring->multiply(y, x);
-        ring->store_key(pk, y);
+        fill(a, n, -eta, eta, pattern / PATTERNS);
+        fill(b, n, -eta, eta, pattern % PATTERNS);
+        ring->forward(parts + n, b);
+        ring->forward(parts, a);
+        CHECK(ring->divide(parts) != 0);
+        ring->store_key(pk, parts + n);
         CHECK(pk[n * 3 / 2] == 0xA5 && (pk == key_room || pk[-1] == 0xA5));
 
-        bool good = true;
+        bool canonical = true;
         pqkem_pack12_portable.unpack(parts, pk, n);
-        multiply_by_key(ring, a, pk);
         for (size_t i = 0; i < n; i++) {
-            good &= parts[i] < Q && (y[i] - b[i]) % Q == 0;
+            canonical &= parts[i] < Q;
         }
-        CHECK(good);
+        multiply_by_key(ring, one, pk);
+        memcpy(parts, y, sizeof y);
+        multiply_by_key(ring, a, pk);
+        CHECK(canonical && is_quotient(y, parts, b, n));
     }
 }
 
@@ -140,19 +154,22 @@ static void test_mixed_radix(void)
 {
     enum { N = 768 };
     static struct ctru_mixed_radix tables;
+    const int eta = PQKEM_CTRU_MAX_ETA(N);
     test_context("mixed radix");
     ctru_mixed_radix_init(&tables);
     for (unsigned pattern = 0; pattern < PATTERNS; pattern++) {
-        fill(a, N, -PQKEM_CTRU_SMALL, PQKEM_CTRU_SMALL, pattern);
+        fill(a, N, -eta, eta, pattern);
         fill(b, N, 0, Q - 1, pattern);
         define_key(x, b, N);
         ctru_mixed_radix_multiply(&tables, y, a, x);
         CHECK(is_lazy_residue(y, schoolbook(a, b, N), N));
 
-        fill(b, N, -PQKEM_CTRU_SMALL, PQKEM_CTRU_SMALL, PATTERNS);
+        fill(b, N, -eta, eta, PATTERNS);
         CHECK(ctru_mixed_radix_divide(&tables, x, b, a, parts) != 0);
+        memcpy(parts + N, x, N * sizeof *x);
+        ctru_mixed_radix_multiply(&tables, parts, one, parts + N);
         ctru_mixed_radix_multiply(&tables, y, a, x);
-        CHECK(memcmp(y, b, N * sizeof *b) == 0);
+        CHECK(is_quotient(y, parts, b, N));
     }
 }
 

@@ -2,14 +2,11 @@
 #include "core/secret.h"
 #include "seam/ctru.h"
 
-static void make_secret(int16_t *fields, int16_t *f, size_t n, int offset)
+static void secret_fields(int16_t *s, size_t n, int offset)
 {
     for (size_t i = 0; i < n; i++) {
-        f[i] = (int16_t)(2 * f[i]);
-        fields[i] = (int16_t)(offset - f[i]);
+        s[i] = (int16_t)(offset - 2 * s[i]);
     }
-    f[0]++;
-    fields[0]--;
 }
 
 /* round(x * 2^10 / q) for |x| < 2^15. The estimate is that or one less; the remainder tells. */
@@ -20,7 +17,8 @@ static inline int32_t compress(int32_t x)
     return estimate - ((PQKEM_CTRU_Q / 2 - remainder) >> 31);
 }
 
-static void round_ctru(int16_t *y, const int16_t *e, const uint8_t *code, size_t n, unsigned d)
+static inline void round_ctru(int16_t *y, const int16_t *e, const uint8_t *code, size_t n,
+                              unsigned d)
 {
     const int32_t scale = 1 << (d - 10);
     for (const int16_t *end = y + n; y != end; y += 8, e += 8) {
@@ -33,8 +31,9 @@ static void round_ctru(int16_t *y, const int16_t *e, const uint8_t *code, size_t
     }
 }
 
-static void round_cntr(int16_t *y, const uint8_t *code, size_t n)
+static void round_cntr10(int16_t *y, const int16_t *e, const uint8_t *code, size_t n)
 {
+    (void)e;
     for (const int16_t *end = y + n; y != end; y += 8) {
         const int32_t word = *code++;
 #pragma GCC unroll 8
@@ -96,7 +95,7 @@ static uint32_t decode_run(const int16_t *y, int32_t half)
     return (uint32_t)((c & 1) | (((p ^ p << 1) & 3) << 1) | (p & 8));
 }
 
-static void decode(uint8_t *m, const int16_t *y, size_t n, unsigned d)
+static inline void decode(uint8_t *m, const int16_t *y, size_t n, unsigned d)
 {
     const int32_t half = 1 << (d - 1);
     for (const int16_t *end = y + n; y != end; y += 16) {
@@ -104,5 +103,26 @@ static void decode(uint8_t *m, const int16_t *y, size_t n, unsigned d)
     }
 }
 
-const struct pqkem_ctru_code pqkem_ctru_code_portable = {make_secret, round_ctru, round_cntr,
-                                                         decode};
+static void round_ctru10(int16_t *y, const int16_t *e, const uint8_t *code, size_t n)
+{
+    round_ctru(y, e, code, n, 10);
+}
+
+static void decode10(uint8_t *m, const int16_t *y, size_t n)
+{
+    decode(m, y, n, 10);
+}
+
+static void round_ctru11(int16_t *y, const int16_t *e, const uint8_t *code, size_t n)
+{
+    round_ctru(y, e, code, n, 11);
+}
+
+static void decode11(uint8_t *m, const int16_t *y, size_t n)
+{
+    decode(m, y, n, 11);
+}
+
+const struct pqkem_ctru_code pqkem_ctru_code10_portable = {secret_fields, round_ctru10, decode10};
+const struct pqkem_ctru_code pqkem_ctru_code11_portable = {secret_fields, round_ctru11, decode11};
+const struct pqkem_ctru_code pqkem_cntr_code10_portable = {secret_fields, round_cntr10, decode10};

@@ -27,7 +27,7 @@ extern const uint32_t pqkem_ctru_twiddles_second[128];
 extern const uint32_t pqkem_ctru_ring_scale[3];
 extern const uint32_t pqkem_ctru_product_scale_main[3];
 extern const uint32_t pqkem_ctru_product_scale_second[3];
-/* The factors of 2^16 / R modulo 3457, and of 1 / 3457 modulo 9601. */
+/* The factors of 2^15 / R modulo 3457, and of 1 / 3457 modulo 9601. */
 extern const uint32_t pqkem_ctru_key_scale;
 extern const uint32_t pqkem_ctru_crt_factor;
 
@@ -67,6 +67,14 @@ CTRU_INLINE uint32_t block_root(size_t block, struct modulus m)
 void pqkem_ctru_forward(int16_t *out, const int16_t *in, int offset, size_t n,
                         const struct modulus *m);
 
+/* Turns the transform of -s into that of -(2s + 1) / 2. */
+CTRU_INLINE void subtract_half(int16_t *s, size_t n)
+{
+    for (size_t i = 0; i < n; i += n / PQKEM_CTRU_BLOCKS) {
+        s[i] += PQKEM_CTRU_Q / 2;
+    }
+}
+
 /* Takes values within q and destroys them. Gives values within (q - 1) / 2. `out` may be `in`. */
 void pqkem_ctru_inverse(int16_t *out, int16_t *in, const uint32_t scale[3], size_t n,
                         const struct modulus *m);
@@ -76,12 +84,13 @@ void pqkem_ctru_multiply512(int16_t *a, const int16_t *b, const struct modulus *
 void pqkem_ctru_multiply768(int16_t *a, const int16_t *b, const struct modulus *m);
 void pqkem_ctru_multiply1024(int16_t *a, const int16_t *b, const struct modulus *m);
 
-/* The seam's `invert`. It gives 2^16 * R / f within (q - 1) / 2. */
+/* Block by block, f becomes 2^15 * R / f within (q - 1) / 2, for f within 14400. `scratch` is a
+ * polynomial. They give zero if some block has no inverse. */
 uint32_t pqkem_ctru_invert512(int16_t *f, int16_t *scratch);
 uint32_t pqkem_ctru_invert768(int16_t *f, int16_t *scratch);
 uint32_t pqkem_ctru_invert1024(int16_t *f, int16_t *scratch);
 
-/* Replaces each x with 2^16 * R / x modulo 3457, using `count` entries of scratch memory. It gives
+/* Replaces each x with 2^15 * R / x modulo 3457, using `count` entries of scratch memory. It gives
  * zero if some x is zero. */
 uint32_t pqkem_ctru_invert_scalars(int16_t *x, int16_t *scratch, size_t count);
 

@@ -38,6 +38,14 @@ static void recover(int16_t *out, int16_t *parts, size_t n)
     {                                                                                    \
         pqkem_ctru_inverse(out, in, pqkem_ctru_ring_scale, n, &MAIN);                    \
     }                                                                                    \
+    static uint32_t divide##n(int16_t *s)                                                \
+    {                                                                                    \
+        int16_t *g = s + (n);                                                            \
+        subtract_half(s, n);                                                             \
+        const uint32_t invertible = pqkem_ctru_invert##n(s, g + (n));                    \
+        multiply##n(g, s);                                                               \
+        return invertible;                                                               \
+    }                                                                                    \
     static void load_key##n(int16_t *h, const uint8_t *pk)                               \
     {                                                                                    \
         key_packer[0]->unpack(h, pk, n);                                                 \
@@ -63,12 +71,12 @@ KERNELS(512)
 KERNELS(768)
 KERNELS(1024)
 
-const struct pqkem_ctru_ring pqkem_ctru_ring512_portable = {
-    forward512, multiply512, inverse512, pqkem_ctru_invert512, load_key512, store_key512};
-const struct pqkem_ctru_ring pqkem_ctru_ring768_portable = {
-    forward768, multiply768, inverse768, pqkem_ctru_invert768, load_key768, store_key768};
+const struct pqkem_ctru_ring pqkem_ctru_ring512_portable = {forward512, multiply512, inverse512,
+                                                            divide512,  load_key512, store_key512};
+const struct pqkem_ctru_ring pqkem_ctru_ring768_portable = {forward768, multiply768, inverse768,
+                                                            divide768,  load_key768, store_key768};
 const struct pqkem_ctru_ring pqkem_ctru_ring1024_portable = {
-    forward1024, multiply1024, inverse1024, pqkem_ctru_invert1024, load_key1024, store_key1024};
+    forward1024, multiply1024, inverse1024, divide1024, load_key1024, store_key1024};
 
 const struct pqkem_ctru_product pqkem_ctru_product512_portable = {transform512, multiply_part512,
                                                                   recover512};

@@ -42,5 +42,5 @@ const uint32_t pqkem_ctru_twiddles_second[128] = {
 const uint32_t pqkem_ctru_ring_scale[3] = {0x0212CF33, 0x24E0D2E7, 0x26F3A21A};
 const uint32_t pqkem_ctru_product_scale_main[3] = {0xCF3305B4, 0xD2E6E56A, 0xA219EB1E};
 const uint32_t pqkem_ctru_product_scale_second[3] = {0xB038BDA2, 0x0B8BA388, 0xBBC4612A};
-const uint32_t pqkem_ctru_key_scale = 0x3280FFED;
+const uint32_t pqkem_ctru_key_scale = 0x19407FF7;
 const uint32_t pqkem_ctru_crt_factor = 0x700AAA62;

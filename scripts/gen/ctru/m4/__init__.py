@@ -1,0 +1,1 @@
+"""The Cortex-M4 kernels of CTRU and CNTR."""

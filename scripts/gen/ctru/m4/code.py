@@ -1,0 +1,100 @@
+"""The kernels of struct pqkem_ctru_code, on pairs of halfwords."""
+
+from gen.ctru.field import LAZY, MAIN
+from gen.ctru.m4.assembler import Function, Value
+
+BOTH = 0x10001
+LARGEST_ROUNDED = LAZY + 5 + (MAIN.q + 1) // 2
+
+
+def secret_fields(name: str) -> Function:
+    f = Function(name, arguments=1)
+    f.lines.append("pkhbt r2, r2, r2, lsl #16")
+    offset, words = f.keep("r2"), list(range(8))
+    with f.loop("r0", f.ahead("r0", "r1, lsl #1")):
+        fields = [f.op("usub16", f.op("usub16", offset, s), s) for s in f.load("r0", words)]
+        f.store("r0", dict(enumerate(fields)), step=len(words))
+    return f
+
+
+def rounding(name: str, d: int, noisy: bool) -> Function:
+    f = Function(name, arguments=3)
+    words = list(range(4))
+    # A product with 2^42 / q is so exact that it rounds without a correction.
+    reciprocal = (2**42 + MAIN.q // 2) // MAIN.q
+    error = (LARGEST_ROUNDED << d - 10) / 2**17 + 1
+    assert error < 2**15 / MAIN.q
+    with f.loop("r0", f.ahead("r0", "r3, lsl #1")):
+        codeword = f.op("ldrb", "[r2], #1")
+        ys = f.load("r0", words)
+        es = f.load("r1", words, step=len(words)) if noisy else []
+        # Bits 2i and 2i + 1 of the codeword, at bit 2i of each half.
+        spread = f.op("orr", codeword, codeword, "lsl #15")
+        results = {}
+        for i, y in enumerate(ys):
+            if noisy:
+                s = f.op("and", f.constant(BOTH), spread, f"lsr #{2 * i}")
+                message = f.op("mul", s, f.constant((MAIN.q + 1) // 2))
+                y = f.op("uadd16", f.op("uadd16", y, es[i]), message)
+            if d == 11:
+                y = f.op("uadd16", y, y)
+            low, high = (
+                f.op(f"smlaw{half}", f.constant(reciprocal), y, f.constant(2**15)) for half in "bt"
+            )
+            results[i] = f.op("pkhtb", high, low, "asr #16")
+            if not noisy:
+                s = f.op("and", f.constant(BOTH << d - 1), spread, f"lsl #{d - 1 - 2 * i}")
+                results[i] = f.op("eor", results[i], s)
+        f.store("r0", results, step=len(words))
+    return f
+
+
+def decode_run(f: Function, pairs: list[Value], d: int) -> Value:
+    """The decoder of arch/portable/ctru/code.c, with one coset in each half of a word. The result
+    is in bits 8 to 11."""
+    zero, parity = f.constant(0), 0x8000
+    # What a pair's second choice changes: the message bits, and the parity.
+    toggles = [f.constant((parity | bits << 8) * BOTH) for bits in (0b0110, 0b0100, 0, 0b1000)]
+    label = f.constant(1 << 24)  # the second coset's first bit
+    for i, (pair, toggle) in enumerate(zip(pairs, toggles, strict=True)):
+        centred = f.op("and", f.constant((0xFFFF << 16 - d) % 2**16 * BOTH), pair, f"lsl #{16 - d}")
+        distance = f.op("sel", f.op("ssub16", zero, centred), centred)
+        lean = f.op("usub16", f.op("uhsax", distance, distance), f.constant(0x4000))
+        margin = f.op("sel", f.op("ssub16", zero, lean), lean)
+        label = f.op("sel", label, f.op("eor", label, toggle))
+        if i == 0:
+            half_total, least, weakest = margin, margin, toggle
+            continue
+        if i == 1:
+            half_total = f.op("uhadd16", half_total, margin)
+        else:
+            half_total = f.op("add", half_total, margin, "lsr #1")
+        f.op("usub16", margin, least)
+        least, weakest = f.op("sel", least, margin), f.op("sel", weakest, toggle)
+    f.op("ssub16", label, zero)
+    label = f.op("sel", label, f.op("eor", label, weakest))
+    half_total = f.op("sel", half_total, f.op("sub", half_total, least))
+    f.op("uasx", half_total, half_total)
+    return f.op("sel", label, f.op("lsr", label, "#16"))
+
+
+def decode(name: str, d: int) -> Function:
+    f = Function(name, arguments=2)
+    words = list(range(4))
+    with f.loop("r1", f.ahead("r1", "r2, lsl #1")):
+        first = f.op("ubfx", decode_run(f, f.load("r1", words, step=4), d), "#8", "#4")
+        second = decode_run(f, f.load("r1", words, step=4), d)
+        # Below its result the label is zero, and the byte ends before the parity.
+        f.add("strb", f.op("orr", first, second, "lsr #4"), "[r0], #1")
+    return f
+
+
+def kernels() -> list[Function]:
+    return [
+        secret_fields("pqkem_ctru_m4_secret_fields"),
+        rounding("pqkem_ctru_m4_round_ctru10", 10, noisy=True),
+        rounding("pqkem_ctru_m4_round_ctru11", 11, noisy=True),
+        rounding("pqkem_ctru_m4_round_cntr10", 10, noisy=False),
+        decode("pqkem_ctru_m4_decode10", 10),
+        decode("pqkem_ctru_m4_decode11", 11),
+    ]

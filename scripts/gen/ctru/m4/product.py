@@ -1,0 +1,149 @@
+"""Decryption's product, by one transform modulo a prime of 26 or 27 bits.
+
+A part is one residue of layer 1, as n / 2 words. So that it can replace its input, its four streams
+hold the even coefficients of its two halves, then the odd ones.
+"""
+
+from functools import cache
+from itertools import count
+
+from gen.ctru.field import BLOCKS, Field
+from gen.ctru.m4.arithmetic import Wide
+from gen.ctru.m4.assembler import Function, Value
+from gen.ctru.m4.layers import Direction, unsplit
+
+# The largest ciphertext field and stored coefficient.
+LARGEST = {512: (1023, 20), 768: (1023, 10), 1024: (2047, 10)}
+MONTGOMERY_RADIX = 2**32
+
+
+def largest_trace(n: int) -> int:
+    """A bound on 2 a[i] + a[i + n/2] in the product, the largest thing that must come out exact."""
+    c, f = LARGEST[n]
+    return 5 * (n // 2) * c * f
+
+
+@cache
+def arithmetic(n: int) -> Wide:
+    """Modulo the first fitting prime zeta^2 - zeta + 1, so that layer 1 needs no reduction."""
+    zeta, q = next(
+        (z, q)
+        for z in count(2)
+        if (q := z * z - z + 1) > 2.6 * largest_trace(n)
+        and q % 384 == 1
+        and all(q % k for k in range(2, z))
+    )
+    roots = (pow(x, q // 384, q) for x in count(2))
+    return Wide(Field(q, next(root for root in roots if pow(root, 64, q) == zeta)))
+
+
+def head(name: str, n: int) -> tuple[Function, int]:
+    """Layers 1 and 2 of in - offset for one part, from r1 to r0. The offset is r2. The table at r3
+    has the part's root of layer 1 and its twiddle."""
+    wide = arithmetic(n)
+    f = Function(name, arguments=2)
+    f.lines += ["ldm.w r3, {r4-r6}", "mla r3, r2, r4, r2", "rsb r3, r3, #0", "lsl.w r4, r4, #16"]
+    f.lines.append("orr r4, r4, #1")
+    bias, one_and_root, *twiddle = (f.keep(f"r{i}") for i in range(3, 7))
+    bound = LARGEST[n][0] * (1 + abs(wide.field.zeta))
+    words = [k * n // 8 for k in range(4)]
+    with f.loop("r0", f.ahead("r0", 4 * words[1])):
+        for column in (1, 0):
+            places = [word + column for word in words]
+            a = f.load("r1", places, step=2)
+            even = [f.op("pkhbt", a[i], a[i + 2], "lsl #16") for i in (0, 1)]
+            odd = [f.op("pkhtb", a[i + 2], a[i], "asr #16") for i in (0, 1)]
+            results: list[Value] = []
+            for pairs in (even, odd):
+                low, high = (f.op("smlad", x, one_and_root, bias, bound=bound) for x in pairs)
+                results += wide.butterfly(f, low, high, twiddle)
+            f.store("r0", dict(zip(places, results, strict=True)), step=2)
+    return f, results[0].bound
+
+
+def multiply(name: str, n: int, bound: int) -> tuple[Function, int]:
+    """r0 times r2 over MONTGOMERY_RADIX, block by block, with the roots at r1."""
+    wide = arithmetic(n)
+    f = Function(name, arguments=1)
+    width = n // BLOCKS
+    words = [j // 2 + j % 2 * n // 4 for j in range(width)]
+    roots, others = f.slot(), f.slot()
+    f.lines += [f"park {roots}, r1", f"park {others}, r2"]
+
+    def fetch(slot: int, places: list[int], step: int) -> list[Value]:
+        """Loads through a parked pointer and moves it on."""
+        pointer = f.op("unpark", str(slot))
+        values = f.load(pointer, places, step=step)
+        f.add("park", str(slot), pointer)
+        return values
+
+    with f.loop("r0", f.ahead("r0", n)):
+        root = fetch(roots, [0, 1], 2)
+        b = fetch(others, words, width // 2)
+        window = f.load("r0", words, bound)
+        for i in reversed(range(width)):
+            low, high = Value(), Value()
+            # Turning back and forth starts each sum on the values that the last one ended with.
+            for k, j in enumerate(range(width) if i % 2 else reversed(range(width))):
+                if k:
+                    f.add("smlal", low, high, b[j], window[i - j], changed=2)
+                else:
+                    f.add("smull", low, high, b[j], window[i - j], written=2)
+            multiple = f.op("mul", low, f.constant(-pow(wide.q, -1, 2**32)))
+            f.add("smlal", low, high, multiple, f.constant(wide.q), changed=2)
+            f.store("r0", {words[i]: high}, step=width // 2)
+            if i:
+                window[i] = wide.times(f, window[i], root)
+    return f, (width * bound**2 >> 32) + wide.q // 2 + 1
+
+
+def tail(name: str, n: int, bound: int) -> Function:
+    """The inverse of layers 2 and 1, from both parts at r1 to halfwords at r0."""
+    wide = arithmetic(n)
+    f = Function(name, arguments=2)
+    stream = n // 8
+    with f.loop("r0", f.ahead("r0", 4 * stream)):
+        places = [
+            (4 * part + 2 * e + h) * stream for e in (0, 1) for part in (0, 1) for h in (0, 1)
+        ]
+        x = f.load("r1", places, bound, step=1)
+        # The sign makes up for that of in - offset.
+        even, odd = unsplit(f, wide, [x[:4], x[4:]], -MONTGOMERY_RADIX, halved=False)
+        assert all(value.bound + largest_trace(n) < wide.q for value in even + odd)
+        results = {}
+        for trace, quarter, other in ((0, 2, 0), (2, 1, 3)):
+            results[quarter * stream] = f.op("pkhbt", even[trace + 1], odd[trace + 1], "lsl #16")
+            doubled = f.op("pkhbt", even[trace], odd[trace], "lsl #16")
+            results[other * stream] = f.op("shsub16", doubled, results[quarter * stream])
+        f.store("r0", results, step=1)
+    return f
+
+
+def kernels(prefix: str, n: int) -> list[Function]:
+    wide = arithmetic(n)
+    forward, inverse = Direction(wide, inverse=False), Direction(wide, inverse=True)
+    first, bound = head(f"{prefix}_head", n)
+    middle, bound = forward.middle(f"{prefix}_middle", n, bound)
+    leaves, bound = forward.leaves(f"{prefix}_leaves", n, bound, copies=2)
+    product, bound = multiply(f"{prefix}_multiply", n, bound)
+    back_leaves, bound = inverse.leaves(f"{prefix}_unleaves", n, bound, copies=2)
+    # The tail adds four values, and its products must still be close enough to centred.
+    cap = ((wide.q // 2 - largest_trace(n) - 2) << 31) // wide.q
+    back_middle, bound = inverse.middle(f"{prefix}_unmiddle", n, bound, cap)
+    last = tail(f"{prefix}_tail", n, bound)
+    return [first, middle, leaves, product, back_leaves, back_middle, last]
+
+
+def tables(n: int) -> dict[str, list[int]]:
+    wide = arithmetic(n)
+    field = wide.field
+    forward, inverse = Direction(wide, inverse=False), Direction(wide, inverse=True)
+    parts = ((field.zeta, field.twiddles[2]), (1 - field.zeta, field.twiddles[3]))
+    return {
+        "head": [word for root, w in parts for word in (root % 2**32, *wide.encode(w))],
+        "middle": forward.table(range(4, 8), 3),
+        "leaves": forward.table(range(32, 64), 2),
+        "unleaves": inverse.table(range(32, 64), 2),
+        "unmiddle": inverse.table(range(4, 8), 3),
+        "roots": [word for k in range(BLOCKS) for word in wide.encode(field.root(k))],
+    }
