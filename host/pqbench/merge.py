@@ -17,6 +17,7 @@ from pqbench.sets import all_sets
 
 Key = TypeVar("Key", bound=Hashable)
 
+CORTEX_M4_TARGETS = ("stm32f4", "m4-model", "renode")
 _OPERATIONS = (*KEM_OPERATIONS, *PREPARED_OPERATIONS, *HANDSHAKES)
 
 
@@ -93,7 +94,7 @@ def _supersedes(new: Entry, old: Entry) -> bool:
 
 
 def merge(results: Iterable[Result]) -> list[Entry]:
-    """The newest of each record, sorted by series, then set, then operation."""
+    """The newest of each record, by series (microcontrollers first), set and operation."""
     newest: dict[tuple[Series, str, str], Entry] = {}
     for result in results:
         for entry in _entries(result):
@@ -102,7 +103,9 @@ def merge(results: Iterable[Result]) -> list[Entry]:
     rank = {name: index for index, name in enumerate((*all_sets(), *_OPERATIONS))}
 
     def order(key: tuple[Series, str, str]) -> tuple[object, ...]:
-        return key[0], *((rank.get(name, len(rank)), name) for name in key[1:])
+        series = key[0]
+        first = series.target not in CORTEX_M4_TARGETS, series.place, series.backend == "portable"
+        return *first, series, *((rank.get(name, len(rank)), name) for name in key[1:])
 
     return [newest[key] for key in sorted(newest, key=order)]
 

@@ -52,14 +52,15 @@ def _profile(title: str, entry: Entry) -> Table:
     return table
 
 
-def summarise(entries: Sequence[Entry], *, profile: bool) -> Iterator[Table]:
-    """The tables for these entries. Some may be empty."""
+def summarise(entries: Sequence[Entry], *, details: bool, profile: bool) -> Iterator[Table]:
+    """The tables for these entries; some are empty. `details` adds prepared keys and kernels."""
     for series, own in grouped(entries, lambda entry: entry.series).items():
         title = f"{series.target}, {tables.code(series)}"
         heading = f"{title}: {tables.counted(series)} ({tables.machine(series)})"
         yield _operations(heading, own, KEM_OPERATIONS)
-        yield _operations(f"{heading}, prepared keys", own, PREPARED_OPERATIONS)
         yield _operations(f"{heading}, TLS", own, HANDSHAKES)
-        yield _kernels(f"{heading}, kernels", own)
+        if details:
+            yield _operations(f"{heading}, prepared keys", own, PREPARED_OPERATIONS)
+            yield _kernels(f"{heading}, kernels", own)
         if profile:
             yield from (_profile(heading, entry) for entry in own)

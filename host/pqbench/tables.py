@@ -89,8 +89,8 @@ def spread(samples: Sequence[float]) -> str:
 
 
 def duration(ms: float | None) -> str:
-    """Milliseconds as text, or nothing."""
-    return "" if ms is None else f"{number(ms).text} ms"
+    """Milliseconds as text, or nothing if they are unknown or too few to read."""
+    return "" if ms is None or ms < 1e-4 else f"{number(ms).text} ms"
 
 
 def cost(entry: Entry | None) -> Cell:

@@ -60,9 +60,12 @@ def test_figures_carry_their_basis_and_time(folder):
 
 
 def test_a_ratio_says_when_it_mixes_bases(folder):
-    assert "both modelled cycles" in row_with(folder, "pqm4 m4fspeed", "1.36", "677,894 to 500,000")
-    assert "mixed: published cycles to modelled cycles" in row_with(folder, "707,827 to 500,000")
-    assert "3.00" in row_with(folder, "both measured ns", "±0.0%")
+    alike = row_with(folder, "677,894 (modelled cycles) | 500,000 (modelled cycles) | 1.36")
+    assert "mixed" not in alike
+    mixed = row_with(folder, "707,827 (published cycles) | 500,000 (modelled cycles) | 1.42")
+    assert "mixed bases" in mixed
+    assert "pqm4 benchmarks at commit" in mixed
+    assert "±0.0%" in row_with(folder, "15,000 (measured ns) | 5,000 (measured ns) | 3.00")
 
 
 @pytest.mark.parametrize(

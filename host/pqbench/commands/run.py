@@ -96,7 +96,8 @@ def command(
             _run_target(name, own, out, results)
         except PqbenchError as error:
             failures.append(f"{name}: {error}")
-    for table in summary.summarise(merge.merge(results), profile=profile):
+    details = bool(profile or operation or not report)  # otherwise the report has them
+    for table in summary.summarise(merge.merge(results), details=details, profile=profile):
         tables.show(table)
     if results and report:
         _report(out)

@@ -63,7 +63,7 @@ def _total(operations: Mapping[str, Entry]) -> float:
 
 
 def featured(entries: Sequence[Entry]) -> Featured:
-    """The series to chart: our fastest code on each machine, with microcontrollers first."""
+    """The series to chart: our fastest code on each machine."""
     exchanges: dict[Series, Exchanges] = {}
     ours = (entry for entry in entries if entry.is_ours and entry.record.median)
     for (series, scheme), found in by_scheme(ours, KEM_OPERATIONS).items():
@@ -77,8 +77,13 @@ def featured(entries: Sequence[Entry]) -> Featured:
     best = {series.place: series for series in sorted(exchanges, key=merit)}.values()
     timed = {series.target for series in best if series.unit != "instructions"}
     chosen = [each for each in best if each.unit != "instructions" or each.target not in timed]
-    chosen.sort(key=lambda series: (series.backend != "m4", series))
-    return {series: exchanges[series] for series in chosen[:MAX_PANELS]}
+    return dict([item for item in exchanges.items() if item[0] in chosen][:MAX_PANELS])
+
+
+def _one_per_target(chosen: Featured) -> Featured:
+    """The first series of each target, since the sets rank alike on similar machines."""
+    firsts = {series.target: series for series in reversed(list(chosen))}.values()
+    return {series: own for series, own in chosen.items() if series in firsts}
 
 
 def _short(text: str, width: int) -> str:
@@ -87,7 +92,12 @@ def _short(text: str, width: int) -> str:
 
 
 def _title(series: Series, width: int) -> str:
-    return f"{_short(series.core or tables.machine(series), width)}\n{tables.counted(series)}"
+    machine = tables.machine(series)
+    if series.core and series.basis == "modelled":
+        machine = series.core.title()
+    elif len(machine) > width:
+        machine = series.cpu
+    return f"{_short(machine, width)}\n{tables.counted(series)}"
 
 
 def _svg(figure: matplotlib.figure.Figure) -> str:
@@ -150,7 +160,8 @@ def overview(chosen: Featured, entries: Sequence[Entry], pairs: Sequence[Pair]) 
         axes.legend(loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=0, handlelength=1)
     caption = (
         f"{scheme} on each machine, beside the fastest peer that was counted in the same way, or "
-        "else pqkem's portable C. Each panel has its own scale."
+        "else pqkem's portable C. Each panel has its own scale. The table of peers says where "
+        "their work differs from ours."
     )
     return Figure("overview.svg", caption, _svg(figure))
 
@@ -168,6 +179,7 @@ def _panels(count: int, height: float) -> tuple[matplotlib.figure.Figure, list[A
 @_styled
 def bandwidth(chosen: Featured) -> Figure | None:
     """The cost of a whole exchange against the bytes that it sends."""
+    chosen = _one_per_target(chosen)
     if not chosen:
         return None
     many = max(map(len, chosen.values())) > 8
@@ -201,7 +213,7 @@ def bandwidth(chosen: Featured) -> Figure | None:
 def hashing(chosen: Featured) -> Figure | None:
     """The share of a whole exchange that each set spends hashing."""
     shares: dict[Series, dict[str, float]] = {}
-    for series, exchanges in chosen.items():
+    for series, exchanges in _one_per_target(chosen).items():
         for scheme, own in exchanges.items():
             records = [entry.record for entry in own.values()]
             parts = [r.median * r.hashing_share for r in records if r.hashing_share is not None]

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pqbench import published
-from pqbench.merge import Entry, grouped, merge
-
-_CORTEX_M4_TARGETS = ("m4-model", "stm32f4", "renode")
+from pqbench.merge import CORTEX_M4_TARGETS, Entry, grouped, merge
 
 
 class Pair(NamedTuple):
@@ -28,10 +26,15 @@ class Pair(NamedTuple):
     def obstacle(self) -> str:
         """Why the two cannot be divided, if they cannot."""
         if self.theirs.series.unit != self.ours.series.unit:
-            return "the units differ"
+            return "units differ"
         if self.ours.series.target == "aarch64-model" and not self.alike:
-            return "this model is up to a quarter below silicon"
+            return "model against silicon"  # which it undercuts by up to a quarter
         return ""
+
+    @property
+    def caveat(self) -> str:
+        """What a reader must know about the ratio, or its absence."""
+        return self.obstacle or ("" if self.alike else "mixed bases")
 
     def ratios(self) -> list[float]:
         """Their cost over ours: for each round if they took turns in one run, or else just one."""
@@ -55,7 +58,7 @@ def _nearest(theirs: Entry, candidates: Sequence[Entry]) -> Entry | None:
         ours
         for ours in candidates
         if ours.series.backend == theirs.series.backend
-        and (ours.series.target in _CORTEX_M4_TARGETS) == on_m4
+        and (ours.series.target in CORTEX_M4_TARGETS) == on_m4
     ]
 
     def distance(ours: Entry) -> tuple[bool, bool, bool, float]:

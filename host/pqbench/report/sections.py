@@ -13,7 +13,7 @@ _INTRODUCTION = (
     "model. Emulated: instructions counted in an emulator. Published: taken from the source named. "
     "A number in brackets refers to the table of platforms at the end."
 )
-_RATIO = "Each cell is their cost over ours, so above 1 means that pqkem is faster. "
+_RATIO = "Speed-up is their cost over ours, so above 1 means that pqkem is faster. "
 
 
 def document(entries: Sequence[Entry]) -> Document:
@@ -30,7 +30,8 @@ def document(entries: Sequence[Entry]) -> Document:
     )
     papers = views.rivals(
         "Papers and other published figures",
-        _RATIO + "These mix machines and bases, so they are only a rough guide.",
+        _RATIO + "These mix machines and bases, so they are only a rough guide. The AArch64 "
+        "model runs up to a quarter below silicon, so it is never divided by a published figure.",
         [pair for pair in pairs if not pair.alike],
     )
     costs = [

@@ -107,45 +107,26 @@ class Views:
         table = Table("Kernels", ["Platform", "Set", "Kernel", "Median", "Unit"])
         for entry in filter(is_kernel, self._entries):
             series, scheme, operation = entry.key
-            table.add(self._platforms[series], scheme, operation, cost(entry), counted(series))
+            median = number(entry.record.median, tables.spread(entry.record.samples))
+            table.add(self._platforms[series], scheme, operation, median, counted(series))
         return View(table, [*_PLATFORM_AND_SET, Filter("Kernel")])
 
     def rivals(self, title: str, caption: str, pairs: Sequence[Pair]) -> View:
         """Speed-ups over other implementations, each with what it rests on."""
-        operations = list(dict.fromkeys(pair.ours.record.operation for pair in pairs))
-        columns = ["Platform", "Set", "Peer", *operations, "Basis", "Source"]
+        columns = ["Platform", "Set", "Operation", "Peer", "Theirs", "Ours", "Speed-up", "Source"]
         table = Table(title, columns, caption=caption)
-        rows: dict[tuple[Series, str, Series], dict[str, Pair]] = {}
-        for pair in pairs:
-            series, scheme, operation = pair.ours.key
-            rows.setdefault((series, scheme, pair.theirs.series), {})[operation] = pair
-        order = {key: index for index, key in enumerate(e.key[:2] for e in self._entries)}
-        for key in sorted(rows, key=lambda key: order[key[:2]]):
-            (series, scheme, peer), found = key, rows[key]
-            records = [pair.theirs.record for pair in found.values()]
-            origins = (text for record in records for text in (record.source, record.note) if text)
-            own = [self._platforms[peer].text] if peer in self._platforms else []
+        order = {entry.key: index for index, entry in enumerate(self._entries)}
+        for pair in sorted(pairs, key=lambda pair: order[pair.ours.key]):
+            (series, scheme, operation), peer = pair.ours.key, pair.theirs
+            listed = self._platforms.get(peer.series, Cell("")).text
             table.add(
-                *(self._platforms[series], scheme),
-                Cell(peer.implementation, detail=tables.machine(peer)),
-                *(self._speed_up(found[name]) if name in found else ABSENT for name in operations),
-                self._basis(next(iter(found.values()))),
-                "; ".join(dict.fromkeys((*own, *origins))),
+                *(self._platforms[series], scheme, operation),
+                Cell(peer.series.implementation, detail=tables.machine(peer.series)),
+                *(number(entry.record.median, counted(entry.series)) for entry in pair),
+                _times(pair.speed_up(), pair.caveat or tables.spread(pair.ratios())),
+                "; ".join(filter(None, (listed, peer.record.source, peer.record.note))),
             )
-        return View(table, [*_PLATFORM_AND_SET, Filter("Peer")])
-
-    @staticmethod
-    def _speed_up(pair: Pair) -> Cell:
-        theirs, ours = (number(entry.record.median).text for entry in pair)
-        details = f"{theirs} to {ours}", tables.spread(pair.ratios())
-        return _times(pair.speed_up(), ", ".join(filter(None, details)))
-
-    @staticmethod
-    def _basis(pair: Pair) -> Cell:
-        theirs, ours = (counted(entry.series) for entry in pair)
-        if pair.alike:
-            return Cell(f"both {ours}")
-        return Cell(f"mixed: {theirs} to {ours}", detail=pair.obstacle or "different machines")
+        return View(table, [*_PLATFORM_AND_SET, Filter("Operation"), Filter("Peer")])
 
     def handshakes(self) -> View:
         """TLS handshakes, against the classical baseline on the same machine."""
