@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
-from pqbench import process, tools
+from pqbench import build, paths, process, tools
 from pqbench.sets import all_sets
 from pqbench.targets.host import GOOGLE_BENCHMARK
+from pqbench.tls import mbedtls
 
 _INCLUDES = (
     "modules/pqkem/include",
@@ -22,6 +23,7 @@ _INCLUDES = (
 _TEXT_FROM_CMAKE = ("BENCH_COMPILER", "BENCH_FLAGS")
 _CORTEX_M4 = re.compile(r"^(?!host/).*[/_]m4[/_.]|/ports/(bare-metal|stm32f4)/|cortex.m")
 _AARCH64 = re.compile(r"[/_]neon[/_.]")
+_TLS = re.compile(r"/tls[/_]")
 _X86_FEATURES = ("-march=icelake-server",)
 # Deep analysis takes minutes on unrolled kernels.
 _SHALLOW_ANALYSIS = ("-Xclang", "-analyzer-config", "-Xclang", "mode=shallow")
@@ -43,12 +45,31 @@ def _aarch64() -> list[str]:
     return ["--target=aarch64-linux-gnu", "-march=armv8.2-a+crypto+sha3"]
 
 
+@cache
+def _tls() -> list[str]:
+    """The patch and the table of groups make headers, which configuring a build writes."""
+    options = {"PQKEM_MBEDTLS_DIR": mbedtls.source()}
+    made = build.cmake("tls-headers", paths.LIBRARY, options, ["rebuild_cache"]).folder / "tls"
+    module = paths.LIBRARY / "tls"
+    ours = [module, module / "include", paths.LIBRARY / "samples" / "tls_linux"]
+    theirs = [mbedtls.source() / "include", made, made / "patched" / "library"]
+    return [
+        *(f"-I{folder}" for folder in ours),
+        *(f"-isystem{folder}" for folder in theirs),
+        f'-DMBEDTLS_USER_CONFIG_FILE="{module}/mbedtls/without_dtls.h"',
+    ]
+
+
 def _flags(path: Path) -> list[str]:
     flags = ["-std=c++17" if path.suffix == ".cpp" else "-std=gnu11", "-Wall", "-Wextra"]
     flags += _SHALLOW_ANALYSIS
     flags += [f"-I{folder}" for folder in _INCLUDES]
     flags += sorted({f"-DPQKEM_WITH_{row.family.upper()}" for row in all_sets().values()})
     flags += [f'-D{name}=""' for name in _TEXT_FROM_CMAKE]
+    if _TLS.search(path.as_posix()):
+        flags += _tls()
+    if "app/tls/" in path.as_posix():
+        flags += ["-I.", '-DMBEDTLS_CONFIG_FILE="app/tls/config.h"']
     if _CORTEX_M4.search(path.as_posix()):
         return flags + _cortex_m4()
     if _AARCH64.search(path.as_posix()):

@@ -12,6 +12,7 @@ from pqbench.errors import PqbenchError, unknown
 from pqbench.firmware import options
 from pqbench.results import Result
 from pqbench.targets import Request
+from pqbench.tls import benchmark as handshakes
 
 WITHOUT_HARDWARE = ("m4-model", "host", "aarch64-model")
 REAL_CORES = ("host", "ssh", "android")
@@ -143,6 +144,8 @@ def _takers(core: str) -> Sequence[str]:
 def _measure(name: str, request: Request) -> Iterator[Result]:
     if request.sets:
         yield from targets.load(name).measure(request)
+    if request.groups:
+        yield from handshakes.measure(name, request)
 
 
 def _run_target(name: str, request: Request, out: Path, results: list[Result]) -> None:

@@ -1,0 +1,97 @@
+"""Make one TLS 1.3 handshake, and print the negotiated group and the cost."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from typer import Argument, Option
+
+from pqbench.errors import PqbenchError, unknown
+from pqbench.firmware import options
+from pqbench.firmware.connect import connector
+from pqbench.firmware.figures import Figures
+from pqbench.targets import Request
+from pqbench.tls import authorities, firmware, relay
+
+MOST_DEVICE_AUTHORITY_BYTES = 16 * 1024
+
+
+def _address(text: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(f"//{text}")
+        if parts.hostname and parts.port and parts.netloc == text and not parts.username:
+            return parts.hostname, parts.port
+    except ValueError:
+        pass
+    raise PqbenchError(f"{text!r} is not HOST:PORT. Write it like localhost:4433 or [::1]:4433.")
+
+
+def _ascii_name(name: str) -> str:
+    try:
+        return name.removesuffix(".").encode("idna").decode()
+    except UnicodeError as error:
+        raise PqbenchError(f"{name!r} is not a host name. Check its spelling.") from error
+
+
+def command(
+    address: Annotated[str, Argument(metavar="HOST:PORT", help="The server.")],
+    ca: Annotated[Path, Option(metavar="FILE", help="Authorities to trust, as PEM or DER.")],
+    group: Annotated[
+        str, Option(metavar="NAME", help="The one group to offer. X25519 is stock Mbed TLS.")
+    ] = "X25519MLKEM768",
+    target: Annotated[
+        str, Option(metavar="NAME", help="host, m4-model, renode or stm32f4.")
+    ] = "host",
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="In the certificate. Default: HOST.")
+    ] = None,
+    input_buffer: Annotated[
+        int, Option(metavar="BYTES", min=4096, max=firmware.LARGEST_RECORD, help="For a record.")
+    ] = firmware.LARGEST_RECORD,
+    board: options.Board = None,
+    probe: options.Probe = None,
+    port: options.Port = None,
+    baud: options.Baud = None,
+    clock: options.Clock = None,
+    flash: options.Flash = True,
+    workspace: options.Workspace = None,
+) -> None:
+    """Make one TLS 1.3 handshake, and print the negotiated group and the cost.
+
+    The client runs in the firmware, and this computer relays its bytes and tells it the time. The
+    server's certificate and name are always checked.
+    """
+    host, tcp_port = _address(address)
+    group = firmware.group_named(group)
+    if target not in firmware.TARGETS:
+        raise unknown("target for a handshake", target, firmware.TARGETS)
+    server = relay.Server(
+        _ascii_name(host), tcp_port, _ascii_name(name or host), authorities.read(ca)
+    )
+    if target != "host" and len(server.authorities) > MOST_DEVICE_AUTHORITY_BYTES:
+        raise PqbenchError(
+            f"The certificates in {ca} take {len(server.authorities)} bytes, and the firmware has "
+            f"room for {MOST_DEVICE_AUTHORITY_BYTES}. Give --ca only the server's authority."
+        )
+    request = Request(
+        backends=() if target == "host" else ("m4",),
+        board=board,
+        probe=probe,
+        port=port,
+        baud=baud,
+        clock_mhz=clock,
+        flash=flash,
+        workspace=workspace,
+    )
+    request = firmware.request_for(target, request, group, input_buffer)
+    with closing(connector(target)(request)) as sessions:
+        session = next(sessions)
+        figures = Figures(target, session.identity)
+        done = relay.handshake(session, server, group)
+    print(f"group     {done.group}")
+    print(f"sent      {done.sent_bytes:,} bytes")
+    print(f"received  {done.received_bytes:,} bytes")
+    print(f"cost      {done.count:,} {figures.unit} ({figures.basis} on {target})")
+    print(f"heap      {done.heap_bytes:,} bytes")
+    print(f"stack     {done.stack_bytes:,} bytes")

@@ -1,0 +1,56 @@
+"""The firmware that makes handshakes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pqbench import sets
+from pqbench.board import workspace
+from pqbench.errors import unknown
+from pqbench.targets import Request
+from pqbench.tls import mbedtls
+
+TARGETS = ("host", "m4-model", "renode", "stm32f4")
+STOCK = "X25519"  # the baseline, for which Mbed TLS is built without the patch
+STANDARD = tuple(group for group in sets.TLS_GROUPS if group != STOCK)
+LARGEST_RECORD = 16384
+SMALL_INPUT = 4096
+_PRIVATE = "X25519-"
+
+
+def private_groups() -> list[str]:
+    """The hybrids under private-use code points."""
+    rows = sets.all_sets().values()
+    return [_PRIVATE + row.name for row in rows if row.status in ("pre-standard", "research")]
+
+
+def group_named(name: str) -> str:
+    """A group's own spelling."""
+    groups = [*sets.TLS_GROUPS, *private_groups()]
+    for group in groups:
+        if group.lower() == name.lower():
+            return group
+    raise unknown("group", name, groups)
+
+
+def _sets_of(groups: Iterable[str]) -> tuple[str, ...]:
+    names = (re.sub(".*MLKEM", "ml-kem-", group).removeprefix(_PRIVATE) for group in groups)
+    return tuple(sorted({"ml-kem-768" if name == STOCK else name for name in names}))
+
+
+def request_for(target: str, request: Request, group: str, input_bytes: int) -> Request:
+    """What builds a firmware with `group`. The standard groups share one."""
+    groups: Sequence[str] = STANDARD if group in STANDARD else [group]
+    names = _sets_of(groups)
+    if not request.flash:
+        return replace(request, sets=())
+    zephyr = workspace.find(request.workspace) if target in ("renode", "stm32f4") else None
+    options: dict[str, str | Path] = {
+        "BENCH_TLS": "ON",
+        "BENCH_TLS_MBEDTLS": mbedtls.source(zephyr),
+        "BENCH_TLS_GROUPS": ";".join(groups),
+        "BENCH_TLS_INPUT_BYTES": str(input_bytes),
+        "BENCH_TLS_OUTPUT_BYTES": "4096" if group.startswith(_PRIVATE) else "2048",
+    }
+    return replace(request, sets=names, cmake=(*request.cmake, *options.items()))

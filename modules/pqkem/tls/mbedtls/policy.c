@@ -1,0 +1,53 @@
+/* What a build accepts: the settings that stop it, and whether classical peers are let in. */
+#include <psa/crypto.h>
+
+#include <pqkem/mbedtls.h>
+
+#include "pqkem_tls_groups.h"
+#include "ssl_kem.h"
+
+#if defined(MBEDTLS_SSL_PROTO_DTLS) && !defined(PQKEM_TLS_ALLOW_DTLS)
+#error "Mbed TLS has only DTLS 1.2, which cannot be made post-quantum. Turn DTLS off \
+(MBEDTLS_SSL_PROTO_DTLS), or set PQKEM_TLS_ALLOW_DTLS to keep it with classical key exchange."
+#endif
+
+#ifdef PSA_WANT_ECC_SECP_R1_256
+#define HAS_SECP256R1 1
+#else
+#define HAS_SECP256R1 0
+#endif
+#ifdef PSA_WANT_ECC_SECP_R1_384
+#define HAS_SECP384R1 1
+#else
+#define HAS_SECP384R1 0
+#endif
+#if defined(PSA_WANT_ECC_MONTGOMERY_255) || defined(PQKEM_HAS_M4)
+#define HAS_X25519 1
+#else
+#define HAS_X25519 0
+#endif
+#define HAS_NONE 1
+
+/* A hello holds a share, with a point of up to 97 bytes, and about 300 bytes besides. */
+#define HELLO_FITS(kem_bytes)                           \
+    ((kem_bytes) + 400 <= MBEDTLS_SSL_IN_CONTENT_LEN && \
+     (kem_bytes) + 400 <= MBEDTLS_SSL_OUT_CONTENT_LEN)
+
+#define CHECK_GROUP(name, id, set, SET, CURVE)                                               \
+    _Static_assert(HAS_##CURVE, name " needs the curve " #CURVE ". Enable it in the PSA "    \
+                                     "configuration, or leave the group out of the build."); \
+    _Static_assert(HELLO_FITS(PQKEM_##SET##_PUBLIC_KEY_BYTES) &&                             \
+                       HELLO_FITS(PQKEM_##SET##_CIPHERTEXT_BYTES),                           \
+                   "The record buffers are too small for " name ". Raise "                   \
+                   "MBEDTLS_SSL_IN_CONTENT_LEN and MBEDTLS_SSL_OUT_CONTENT_LEN.");
+
+PQKEM_TLS_EACH_GROUP(CHECK_GROUP)
+
+int mbedtls_ssl_kem_is_required(void)
+{
+#ifdef PQKEM_TLS_ALLOW_CLASSICAL
+    return 0;
+#else
+    return 1;
+#endif
+}

@@ -1,0 +1,216 @@
+/* Makes each allocation and each random draw of a PSK handshake fail in turn, in both roles. The
+ * handshake must fail, free all that it allocated, and free no block that still holds a secret.
+ * The linker sends the four calls below here. */
+#define _GNU_SOURCE
+#include <malloc.h>
+#include <string.h>
+
+#include <mbedtls/ctr_drbg.h>
+
+#include <pqkem/mbedtls.h>
+
+#include "common.h"
+#include "test.h"
+
+#define NEEDLE_BYTES 16
+#define MOST_NEEDLES 64
+/* Mbed TLS's curves allocate thousands of small numbers, of which only a few are tried. */
+#define NUMBERS_TRIED 6
+
+enum resource { BLOCK, NUMBER, DRAW, RESOURCES };
+
+static long used[RESOURCES];
+static enum resource scarce;
+static long failing_use = -1;
+/* From then on the server only derives the key for tickets, and can do without it. */
+static bool client_is_done;
+static long live_blocks;
+static uint8_t needles[MOST_NEEDLES][NEEDLE_BYTES];
+static size_t needle_count;
+static long secrets_freed;
+
+void *__real_calloc(size_t count, size_t size);
+void __real_free(void *block);
+enum pqkem_tls_status __real_pqkem_tls_answer(const struct pqkem_tls_group *group, uint8_t *share,
+                                              uint8_t *secret, const uint8_t *client_share,
+                                              size_t len, void *work);
+
+static bool runs_out(enum resource resource)
+{
+    return !client_is_done && used[resource]++ == failing_use && resource == scarce;
+}
+
+/* Remembers the middle of each 32 bytes, which clamping an X25519 scalar leaves alone. */
+static void remember(const uint8_t *secret, size_t len)
+{
+    for (size_t at = 0; at + 32 <= len && needle_count < MOST_NEEDLES; at += 32) {
+        memcpy(needles[needle_count++], secret + at + 8, NEEDLE_BYTES);
+    }
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    bool number = size == sizeof(uint64_t);
+    void *block = runs_out(number ? NUMBER : BLOCK) ? NULL : __real_calloc(count, size);
+
+    live_blocks += block != NULL;
+    return block;
+}
+
+void __wrap_free(void *block)
+{
+    for (size_t i = 0; block && i < needle_count; i++) {
+        secrets_freed += memmem(block, malloc_usable_size(block), needles[i], NEEDLE_BYTES) != NULL;
+    }
+    live_blocks -= block != NULL;
+    __real_free(block);
+}
+
+/* PSA's generator. Mbed TLS's own draws, which are public, come from public_random. */
+int __wrap_mbedtls_ctr_drbg_random(void *context, unsigned char *out, size_t len)
+{
+    (void)context;
+    if (runs_out(DRAW)) {
+        return MBEDTLS_ERR_CTR_DRBG_ENTROPY_SOURCE_FAILED;
+    }
+    test_random_bytes(out, len);
+    remember(out, len);
+    return 0;
+}
+
+enum pqkem_tls_status __wrap_pqkem_tls_answer(const struct pqkem_tls_group *group, uint8_t *share,
+                                              uint8_t *secret, const uint8_t *client_share,
+                                              size_t len, void *work)
+{
+    enum pqkem_tls_status status =
+        __real_pqkem_tls_answer(group, share, secret, client_share, len, work);
+
+    if (status == PQKEM_TLS_OK) {
+        remember(secret, pqkem_tls_sizes_of(group).secret);
+    }
+    return status;
+}
+
+static int public_random(void *unused, unsigned char *out, size_t len)
+{
+    (void)unused;
+    test_random_bytes(out, len);
+    return runs_out(DRAW) ? MBEDTLS_ERR_CTR_DRBG_ENTROPY_SOURCE_FAILED : 0;
+}
+
+struct end {
+    mbedtls_ssl_config config;
+    mbedtls_ssl_context ssl;
+    struct end *peer;
+    uint8_t inbox[4096];
+    size_t inbox_len;
+};
+
+static int send_to_peer(void *context, const unsigned char *data, size_t len)
+{
+    struct end *peer = ((struct end *)context)->peer;
+
+    memcpy(peer->inbox + peer->inbox_len, data, len);
+    peer->inbox_len += len;
+    return (int)len;
+}
+
+static int take_from_inbox(void *context, unsigned char *data, size_t len)
+{
+    struct end *end = context;
+
+    len = len < end->inbox_len ? len : end->inbox_len;
+    memcpy(data, end->inbox, len);
+    end->inbox_len -= len;
+    memmove(end->inbox, end->inbox + len, end->inbox_len);
+    return len ? (int)len : MBEDTLS_ERR_SSL_WANT_READ;
+}
+
+/* The first error of either end, or 0. */
+static int run(struct end ends[2])
+{
+    int results[2] = {MBEDTLS_ERR_SSL_WANT_READ, MBEDTLS_ERR_SSL_WANT_READ};
+
+    for (size_t turn = 0; turn < 8 && (results[0] || results[1]); turn++) {
+        results[turn % 2] = mbedtls_ssl_handshake(&ends[turn % 2].ssl);
+        client_is_done = results[0] == 0;
+        if (results[turn % 2] && results[turn % 2] != MBEDTLS_ERR_SSL_WANT_READ) {
+            return results[turn % 2];
+        }
+    }
+    CHECK(!results[0] && !results[1]);
+    return 0;
+}
+
+static int handshake(const struct pqkem_tls_group *group, enum resource resource, long use)
+{
+    static const uint8_t psk[32] = {1};
+    static struct end ends[2];
+    const uint16_t groups[] = {group->id, 0};
+    long blocks_before = live_blocks;
+
+    for (int role = MBEDTLS_SSL_IS_CLIENT; role <= MBEDTLS_SSL_IS_SERVER; role++) {
+        struct end *end = &ends[role];
+        *end = (struct end){.peer = &ends[1 - role]};
+        CHECK(configure(&end->config, role) == 0);
+        mbedtls_ssl_conf_rng(&end->config, public_random, NULL);
+        mbedtls_ssl_conf_groups(&end->config, groups);
+        CHECK(mbedtls_ssl_conf_psk(&end->config, psk, sizeof psk, psk, 1) == 0);
+        CHECK(mbedtls_ssl_setup(&end->ssl, &end->config) == 0);
+        mbedtls_ssl_set_bio(&end->ssl, end, send_to_peer, take_from_inbox, NULL);
+    }
+    memset(used, 0, sizeof used);
+    client_is_done = false;
+    needle_count = 0;
+    scarce = resource;
+    failing_use = use;
+    int result = run(ends);
+    failing_use = -1;
+    CHECK(result || pqkem_mbedtls_group(&ends[0].ssl) == group->id);
+    for (size_t role = 0; role < 2; role++) {
+        mbedtls_ssl_free(&ends[role].ssl);
+        mbedtls_ssl_config_free(&ends[role].config);
+    }
+    mbedtls_psa_stats_t stats;
+    mbedtls_psa_get_stats(&stats);
+    CHECK(stats.MBEDTLS_PRIVATE(volatile_slots) == 0);
+    mbedtls_psa_crypto_free();
+    CHECK(live_blocks == blocks_before);
+    CHECK(secrets_freed == 0);
+    return result;
+}
+
+static void sweep(const struct pqkem_tls_group *group, enum resource resource)
+{
+    test_context("%s without a fault", group->name);
+    CHECK(handshake(group, resource, -1) == 0);
+    long uses = used[resource];
+    long stride = resource == NUMBER ? uses / NUMBERS_TRIED + 1 : 1;
+    CHECK(uses > 0 || resource == NUMBER);
+    for (long use = 0; use < uses; use += stride) {
+        test_context("%s, resource %d, use %ld of %ld", group->name, resource, use, uses);
+        CHECK(handshake(group, resource, use) != 0 || used[resource] <= use);
+    }
+}
+
+static void test_that_a_freed_secret_is_seen(void)
+{
+    uint8_t *block = __wrap_calloc(1, 64);
+
+    needle_count = 0;
+    CHECK(__wrap_mbedtls_ctr_drbg_random(NULL, block + 7, 32) == 0);
+    __wrap_free(block);
+    CHECK(secrets_freed == 1);
+    secrets_freed = 0;
+}
+
+int main(int argc, char **argv)
+{
+    test_that_a_freed_secret_is_seen();
+    for (int i = 1; i < argc; i++) {
+        for (enum resource resource = BLOCK; resource < RESOURCES; resource++) {
+            sweep(pqkem_tls_group_by_name(argv[i]), resource);
+        }
+    }
+    return test_result();
+}

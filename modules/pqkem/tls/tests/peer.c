@@ -1,0 +1,211 @@
+/* A TLS client or server on loopback, with the settings that the tests vary.
+ *
+ *     peer client|server [NAME=VALUE]...
+ *
+ * port: where a client connects. A server prints its own.
+ * groups: names or code points, with colons between them.
+ * ca, cert, key: files. psk: the key, as text, of the identity "test".
+ * connections: how many to make. Later ones resume with a ticket.
+ * lax: ask Mbed TLS for TLS 1.2, plain PSK and early data, as an older application might.
+ *
+ * A client sends a line. A server sends back what it gets. */
+#include <arpa/inet.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <mbedtls/psa_util.h>
+#include <mbedtls/ssl_ticket.h>
+
+#include <pqkem/mbedtls.h>
+
+#include "common.h"
+
+#define LOOPBACK "127.0.0.1"
+#define MOST_GROUPS 8
+
+static char **arguments;
+static mbedtls_ssl_config config;
+static mbedtls_ssl_session session;
+static bool has_ticket;
+static bool resumed;
+
+static char *option(const char *name)
+{
+    for (char **each = arguments; *each; each++) {
+        if (strncmp(*each, name, strlen(name)) == 0 && (*each)[strlen(name)] == '=') {
+            return *each + strlen(name) + 1;
+        }
+    }
+    return NULL;
+}
+
+static void need(int result, const char *action)
+{
+    if (failed(result, action)) {
+        exit(2);
+    }
+}
+
+static void choose_groups(char *list)
+{
+    static uint16_t ids[MOST_GROUPS + 1];
+    size_t count = 0;
+
+    for (char *name = strtok(list, ":"); name && count < MOST_GROUPS; name = strtok(NULL, ":")) {
+        const struct pqkem_tls_group *group = pqkem_tls_group_by_name(name);
+        ids[count++] = group ? group->id : (uint16_t)strtoul(name, NULL, 0);
+    }
+    mbedtls_ssl_conf_groups(&config, ids);
+}
+
+static int parse_ticket(void *context, mbedtls_ssl_session *parsed, unsigned char *buf, size_t len)
+{
+    int result = mbedtls_ssl_ticket_parse(context, parsed, buf, len);
+
+    resumed = result == 0;
+    return result;
+}
+
+static void issue_tickets(void)
+{
+    static mbedtls_ssl_ticket_context tickets;
+
+    mbedtls_ssl_ticket_init(&tickets);
+#if MBEDTLS_VERSION_MAJOR < 4
+    need(mbedtls_ssl_ticket_setup(&tickets, mbedtls_psa_get_random, MBEDTLS_PSA_RANDOM_STATE,
+                                  MBEDTLS_CIPHER_AES_256_GCM, 3600),
+         "set up tickets");
+    mbedtls_ssl_conf_tls13_enable_signal_new_session_tickets(
+        &config, MBEDTLS_SSL_TLS1_3_SIGNAL_NEW_SESSION_TICKETS_ENABLED);
+#else
+    need(mbedtls_ssl_ticket_setup(&tickets, PSA_ALG_GCM, PSA_KEY_TYPE_AES, 256, 3600),
+         "set up tickets");
+#endif
+    mbedtls_ssl_conf_session_tickets_cb(&config, mbedtls_ssl_ticket_write, parse_ticket, &tickets);
+}
+
+static int note_certificate(void *unused, mbedtls_x509_crt *certificate, int depth, uint32_t *flags)
+{
+    (void)unused;
+    (void)certificate;
+    if (depth == 0 && *flags == 0) {
+        puts("certificate: verified");
+    }
+    return 0;
+}
+
+static void apply_options(int endpoint)
+{
+    static mbedtls_x509_crt authorities;
+    static mbedtls_x509_crt certificate;
+    static mbedtls_pk_context key;
+    const char *psk = option("psk");
+
+    need(configure(&config, endpoint), "start");
+    issue_tickets();
+    mbedtls_ssl_conf_verify(&config, note_certificate, NULL);
+    if (option("groups")) {
+        choose_groups(option("groups"));
+    }
+    if (option("ca")) {
+        need(require_certificate(&config, &authorities, option("ca")), "read the authorities");
+    }
+    if (option("cert")) {
+        need(present_certificate(&config, &certificate, &key, option("cert"), option("key")),
+             "read the certificate");
+    }
+    if (psk) {
+        need(mbedtls_ssl_conf_psk(&config, (const uint8_t *)psk, strlen(psk),
+                                  (const uint8_t *)"test", strlen("test")),
+             "use that PSK");
+    }
+    if (option("lax")) {
+        mbedtls_ssl_conf_min_tls_version(&config, MBEDTLS_SSL_VERSION_TLS1_2);
+        mbedtls_ssl_conf_tls13_key_exchange_modes(&config,
+                                                  MBEDTLS_SSL_TLS1_3_KEY_EXCHANGE_MODE_ALL);
+#ifdef MBEDTLS_SSL_EARLY_DATA
+        mbedtls_ssl_conf_early_data(&config, MBEDTLS_SSL_EARLY_DATA_ENABLED);
+#endif
+    }
+}
+
+static int receive(mbedtls_ssl_context *ssl, unsigned char *data, size_t size)
+{
+    int len;
+
+    do {
+        len = mbedtls_ssl_read(ssl, data, size);
+        if (len == MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET && !has_ticket) {
+            has_ticket = mbedtls_ssl_get_session(ssl, &session) == 0;
+        }
+    } while (len == MBEDTLS_ERR_SSL_WANT_READ ||
+             len == MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET);
+    if (len > 0) {
+        printf("received: %.*s", len, (const char *)data);
+    }
+    return len;
+}
+
+static int converse(mbedtls_ssl_context *ssl, bool client)
+{
+    unsigned char data[256] = "hello\n";
+
+    printf("group: %s %#06x\n", pqkem_mbedtls_group_name(ssl), pqkem_mbedtls_group(ssl));
+    if (resumed) {
+        puts("resumed");
+    }
+    int len = client ? (int)strlen((const char *)data) : receive(ssl, data, sizeof data);
+    if (len > 0) {
+        len = mbedtls_ssl_write(ssl, data, (size_t)len);
+    }
+    if (len > 0 && client) {
+        len = receive(ssl, data, sizeof data);
+    }
+    return len < 0 ? len : mbedtls_ssl_close_notify(ssl);
+}
+
+static void listen_anywhere(mbedtls_net_context *listener)
+{
+    struct sockaddr_in address;
+    socklen_t len = sizeof address;
+
+    need(mbedtls_net_bind(listener, LOOPBACK, "0", MBEDTLS_NET_PROTO_TCP), "listen");
+    need(getsockname(listener->fd, (struct sockaddr *)&address, &len), "find the port");
+    printf("port: %u\n", ntohs(address.sin_port));
+}
+
+int main(int argc, char **argv)
+{
+    mbedtls_net_context listener;
+    mbedtls_net_context connection;
+    mbedtls_ssl_context ssl;
+    bool client = argc > 1 && strcmp(argv[1], "client") == 0;
+    bool failure = false;
+
+    arguments = argv;
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    apply_options(client ? MBEDTLS_SSL_IS_CLIENT : MBEDTLS_SSL_IS_SERVER);
+    mbedtls_net_init(&connection);
+    mbedtls_ssl_init(&ssl);
+    need(mbedtls_ssl_setup(&ssl, &config), "set up");
+    if (client) {
+        need(mbedtls_ssl_set_hostname(&ssl, "localhost"), "set the name");
+    } else {
+        listen_anywhere(&listener);
+    }
+    long left = option("connections") ? strtol(option("connections"), NULL, 10) : 1;
+    for (; left > 0 && !failure; left--) {
+        need(client
+                 ? mbedtls_net_connect(&connection, LOOPBACK, option("port"), MBEDTLS_NET_PROTO_TCP)
+                 : mbedtls_net_accept(&listener, &connection, NULL, 0, NULL),
+             "connect");
+        need(has_ticket ? mbedtls_ssl_set_session(&ssl, &session) : 0, "resume");
+        failure = failed(shake_hands(&ssl, &connection), "shake hands") ||
+                  failed(converse(&ssl, client), "converse");
+        mbedtls_net_free(&connection);
+        need(mbedtls_ssl_session_reset(&ssl), "reset");
+    }
+    mbedtls_ssl_free(&ssl);
+    return failure;
+}

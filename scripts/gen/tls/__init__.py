@@ -1,0 +1,1 @@
+"""Generators for the elliptic curves of the TLS integration."""
