@@ -22,3 +22,13 @@ def _rotations() -> list[int]:
 
 ROUND_CONSTANTS = _round_constants()
 RHO = _rotations()
+
+
+def source(x: int, y: int) -> int:
+    """The lane that pi moves to (x, y)."""
+    return (x + 3 * y) % 5 + 5 * x
+
+
+def half_of(lane: int, half: str) -> int:
+    """The even ("e") or odd ("o") bits of a lane."""
+    return sum((lane >> 2 * k + (half == "o") & 1) << k for k in range(32))

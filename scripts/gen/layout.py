@@ -29,7 +29,7 @@ class Build:
     @property
     def sponge(self) -> int:
         """sizeof(struct pqkem_sponge)"""
-        return 216
+        return 224
 
     @property
     def job(self) -> int:

@@ -2,7 +2,7 @@
 
 from gen.common import SRC, c_array, notice
 from gen.hash.aes_circuit import sbox
-from gen.hash.keccak import ROUND_CONSTANTS
+from gen.keccak import ROUND_CONSTANTS, half_of
 
 _PRIMES = [n for n in range(2, 410) if all(n % d for d in range(2, n))]
 
@@ -29,11 +29,13 @@ def _array(name: str, bits: int, values: list[int]) -> str:
 
 def files() -> dict[str, str]:
     cube_roots = [_root_fraction(prime, 3) for prime in _PRIMES]
+    interleaved = [half_of(c, "e") | half_of(c, "o") << 32 for c in ROUND_CONSTANTS]
     text = (
         f"/* {notice(__name__)} */\n"
         '#include "arch/portable/hash/aes_parts.h"\n#include "seam/keccak.h"\n#include "seam/sha2.h"\n'
         + _array("aes_table", 32, [_aes_entry(byte) for byte in range(256)])
         + _array("keccak_constants", 64, ROUND_CONSTANTS)
+        + _array("keccak_interleaved_constants", 64, interleaved)
         + _array("sha256_constants", 32, [root >> 32 for root in cube_roots[:64]])
         + _array("sha512_constants", 64, cube_roots)
         + _array("sha2_initial", 64, [_root_fraction(prime, 2) for prime in _PRIMES[:8]])

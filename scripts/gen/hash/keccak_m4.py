@@ -19,22 +19,17 @@ from collections.abc import Iterator
 
 from gen.common import SRC, notice
 from gen.hash import m4_code as m4
-from gen.hash.keccak import RHO, ROUND_CONSTANTS, source
-from gen.hash.m4_code import MEMORY, PARKING, REGISTER, Instruction, Line, Place
+from gen.hash.m4_code import MEMORY, REGISTER, Instruction, Line, Place
+from gen.keccak import RHO, ROUND_CONSTANTS, half_of, source
 
 SCHEDULE = "keccak_m4.txt"
 REGISTERS = [*(f"r{n}" for n in range(1, 13)), "lr"]  # r0 points to the state
-POINTER_SLOT = 15  # parks the address of the round constants; values park below it
 FIRST, LAST = 0, 3
 WORDS = [f"a{x}{y}{half}" for y in range(5) for x in range(5) for half in "eo"]
 # Of the constants that the loop tests, only the last has none of these odd bits.
 MORE_ROUNDS = 0x8B
 
 Pending = dict[str, int]  # how far to the left each value has still to be rotated
-
-
-def half_of(lane: int, half: str) -> int:
-    return sum((lane >> 2 * k + (half == "o") & 1) << k for k in range(32))
 
 
 def ror(word: int, by: int) -> int:
@@ -96,21 +91,20 @@ class Rounds:
     def emit(self, number: int) -> list[Instruction]:
         """Round -1 stands for the one that would have left the input."""
         lines = list(m4.schedule(SCHEDULE, number))
-        saved = {line.value for line in lines if line.verb in ("store", "park")}
+        saved = {line.value for line in lines if line.verb == "store"}
         code = []
         for line in lines:
             value = line.value
             in_state = value.name in WORDS and value.iteration in (FIRST - 1, LAST)
-            if line.verb in m4.TRANSFERS:
-                if not (in_state and value.iteration < FIRST and line.verb in ("store", "park")):
-                    file = MEMORY if in_state else m4.TRANSFERS[line.verb]
-                    code.append(m4.transfer(line.verb, value, file))
-            elif in_state and number < FIRST:
-                code.append(m4.load(value, MEMORY))
+            if line.verb == "store":
+                if not (in_state and value.iteration < FIRST):
+                    code.append(m4.store(value))
+            elif line.verb == "load" or (in_state and number < FIRST):
+                code.append(m4.load(value))
             else:
                 code += self._operation(line, number)
                 if in_state and value not in saved:
-                    code.append(m4.store(value, MEMORY))
+                    code.append(m4.store(value))
         return code
 
     def _operation(self, line: Line, number: int) -> Iterator[Instruction]:
@@ -125,14 +119,14 @@ class Rounds:
     def _constant(self, line: Line, second: bool) -> Iterator[Instruction]:
         value, operands = (line.value,), line.operands
         if line.verb == "pointer":
-            yield Instruction(f"unpark {{}}, {POINTER_SLOT}", value)
+            yield Instruction("ldr.w {}, [sp]", value)
         elif line.verb == "fetch" and not second:
             yield Instruction("ldr.w {}, [{}, #4]", value, operands)
         elif line.verb == "fetch":
             mask = ror(MORE_ROUNDS, self.steady["r00o"]) >> 1
             yield Instruction(f"ldr.w {{0}}, [{{1}}, #8]!\ntst {{0}}, #{mask:#x}", value, operands)
         elif second:
-            yield Instruction(f"park {POINTER_SLOT}, {{}}", (), operands)
+            yield Instruction("str.w {}, [sp]", (), operands)
 
     def _iota(self, line: Line, number: int) -> Instruction:
         half = line.value.name[3]
@@ -171,43 +165,38 @@ def files() -> dict[str, str]:
     before, first, second, third, last = (rounds.emit(n) for n in range(FIRST - 1, LAST + 1))
     enter = Instruction("", writes=tuple(Place(word, FIRST - 1, MEMORY) for word in WORDS))
     leave = Instruction("", reads=tuple(Place(word, LAST, MEMORY) for word in WORDS))
-    carried = sorted(m4.live_sets(second + third + last, set())[0])
-    top = Instruction("1:", reads=tuple(carried))
-    bottom = Instruction("bne.w 1b", reads=tuple(p._replace(iteration=LAST - 1) for p in carried))
-
-    head = m4.without_dead(before + first, set(carried))
-    m4.pair_loads(head, set(carried), len(REGISTERS))
     tail = m4.without_dead(last, set(leave.reads))
     m4.pair_loads(tail, set(), len(REGISTERS))
+    carried = sorted(m4.live_sets(second + third + tail, set())[0])
+    top = Instruction("1:", reads=tuple(carried))
+    bottom = Instruction("bne.w 1b", reads=tuple(p._replace(iteration=LAST - 1) for p in carried))
+    head = m4.without_dead(before + first, set(carried))
+    m4.pair_loads(head, set(carried), len(REGISTERS))
 
     ranges = m4.Ranges([enter, *head, top, *second, *third, bottom, *tail, leave])
     ranges.tie(top, bottom)
-    if not ranges.assign(REGISTER, len(REGISTERS)) or not ranges.assign(PARKING, POINTER_SLOT):
+    if not ranges.assign(REGISTER, len(REGISTERS)):
         raise ValueError(f"{SCHEDULE} does not fit the registers")
     fixed = {n: word for end in (enter, leave) for word, n in enumerate(ranges.at(end))}
-    spare = next(n for n in range(1, 51, 2) if ranges.assign(MEMORY, len(WORDS) + n, fixed))
+    spare = next(n for n in range(0, 51, 2) if ranges.assign(MEMORY, len(WORDS) + n, fixed))
     slots = [f"[r0, #{4 * n}]" for n in range(len(WORDS))]
-    slots += [f"[sp, #SPARE + {4 * n}]" for n in range(spare)]
-    parking = [str(n) for n in range(POINTER_SLOT)]
-    body = ranges.render({REGISTER: REGISTERS, PARKING: parking, MEMORY: slots})
+    slots += [f"[sp, #{4 + 4 * n}]" for n in range(spare)]
+    body = ranges.render({REGISTER: REGISTERS, MEMORY: slots})
     constants = [f".word {packed_constant(c, rounds.steady):#010x}" for c in ROUND_CONSTANTS[1:-1]]
 
     text = f"""/* {notice(__name__)} */
 #include "arch/m4/asm.inc"
 
-#define SPARE PARK_BYTES(16)
-
-/* void pqkem_keccak_permute_m4(uint64_t state[25]). It keeps r0 and uses all the parking slots.
- * Stack: {36 + 4 * spare} bytes, and the slots without an FPU. */
+/* void pqkem_keccak_permute_m4(uint64_t state[25]). It keeps r0 and uses no FPU register.
+ * Stack: {40 + 4 * spare} bytes. [sp] walks through the round constants. */
 function pqkem_keccak_permute_m4
     push.w {{r4-r11, lr}}
-    sub.w sp, sp, #{4 * spare}
-    park_open 16
+    sub.w sp, sp, #{4 + 4 * spare}
     movw r1, #:lower16:.Lconstants - 4
     movt r1, #:upper16:.Lconstants - 4
-    park {POINTER_SLOT}, r1
-{m4.indented(body)}
-    add.w sp, sp, #SPARE + {4 * spare}
+    str.w r1, [sp]
+{m4.indented(m4.narrowed(body))}
+    add.w sp, sp, #{4 + 4 * spare}
     pop.w {{r4-r11, pc}}
 end_function pqkem_keccak_permute_m4
 

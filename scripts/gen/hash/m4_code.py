@@ -3,6 +3,7 @@
 A schedule is the output of search/schedule.c, which describes its lines.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import NamedTuple
 
 from gen.hash.colouring import colour
 
-REGISTER, PARKING, MEMORY = "register", "parking", "memory"
-TRANSFERS = {"load": MEMORY, "store": MEMORY, "unpark": PARKING, "park": PARKING}
+REGISTER, MEMORY = "register", "memory"
+LOAD, STORE = "ldr.w {}, {}", "str.w {1}, {0}"
 
 
 class Place(NamedTuple):
@@ -48,25 +49,16 @@ def schedule(name: str, iteration: int) -> Iterator[Line]:
         match text.split():
             case [value, "=", verb, *operands]:
                 yield Line(verb, place(value), tuple(place(o) for o in operands if o[0] != "@"))
-            case [verb, value] if verb in TRANSFERS:
+            case ["load" | "store" as verb, value]:
                 yield Line(verb, place(value))
 
 
-LOAD, STORE = "ldr.w {}, {}", "str.w {1}, {0}"
+def load(value: Place) -> Instruction:
+    return Instruction(LOAD, (value,), (value._replace(file=MEMORY),))
 
 
-def load(value: Place, file: str) -> Instruction:
-    text = LOAD if file == MEMORY else "unpark {}, {}"
-    return Instruction(text, (value,), (value._replace(file=file),))
-
-
-def store(value: Place, file: str) -> Instruction:
-    text = STORE if file == MEMORY else "park {}, {}"
-    return Instruction(text, (value._replace(file=file),), (value,))
-
-
-def transfer(verb: str, value: Place, file: str) -> Instruction:
-    return (load if verb in ("load", "unpark") else store)(value, file)
+def store(value: Place) -> Instruction:
+    return Instruction(STORE, (value._replace(file=MEMORY),), (value,))
 
 
 def live_sets(code: Sequence[Instruction], live_out: set[Place]) -> list[set[Place]]:
@@ -168,6 +160,28 @@ class Ranges:
             words = [names[self.files[n]][self._colours[self._same.get(n, n)]] for n in fields]
             lines += instruction.text.format(*words).splitlines()
         return lines
+
+
+def _narrow(line: str) -> str | None:
+    """The 16-bit form of a load or store, if it has one."""
+    match = re.fullmatch(r"(?:ldr|str)\.w r[0-7], \[(r[0-7]|sp)(?:, #(\d+))?\]", line)
+    if match and int(match[2] or 0) < (1024 if match[1] == "sp" else 128):
+        return line.replace(".w", ".n")
+    return None
+
+
+def narrowed(lines: Sequence[str]) -> list[str]:
+    """Shortens loads and stores in pairs, so that the code stays word-aligned. At most two
+    instructions lie between the two, and neither is a load, which would lose its overlap."""
+    result = list(lines)
+    for first in range(len(result)):
+        short = _narrow(result[first])
+        for second in range(first + 1, min(first + 4, len(result)) if short else 0):
+            if other := _narrow(result[second]):
+                result[first], result[second] = short or "", other
+            if other or not result[second].startswith(("eor", "and", "bic", "str")):
+                break
+    return result
 
 
 def indented(lines: Sequence[str]) -> str:

@@ -55,9 +55,7 @@ static void digest(const struct pqkem_call *call, struct message *message, const
         message->kernels->compress(message->state, block, 1);
         memset(block, 0, block_bytes);
     }
-    const uint64_t bits = ((uint64_t)a_len + b_len) << 3;
-    pqkem_put_be32(block + block_bytes - 8, (uint32_t)(bits >> 32));
-    pqkem_put_be32(block + block_bytes - 4, (uint32_t)bits);
+    pqkem_store64_big(block + block_bytes - 8, ((uint64_t)a_len + b_len) << 3);
     message->kernels->compress(message->state, block, 1);
 }
 
@@ -76,7 +74,7 @@ void pqkem_sha256(struct pqkem_call *call, uint8_t *out, size_t out_len, const u
     }
     digest(call, &message, a, a_len, b, b_len);
     for (size_t i = 0; i < 8; i++) {
-        pqkem_put_be32(work->block + 4 * i, work->state[i]);
+        pqkem_store32_big(work->block + 4 * i, work->state[i]);
     }
     memcpy(out, work->block, out_len);
     pqkem_release(call, work);
@@ -95,8 +93,7 @@ void pqkem_sha512(struct pqkem_call *call, uint8_t *out, size_t out_len, const u
     memcpy(work->state, pqkem_sha2_initial, sizeof pqkem_sha2_initial);
     digest(call, &message, a, a_len, b, b_len);
     for (size_t i = 0; i < 8; i++) {
-        pqkem_put_be32(work->block + 8 * i, (uint32_t)(work->state[i] >> 32));
-        pqkem_put_be32(work->block + 8 * i + 4, (uint32_t)work->state[i]);
+        pqkem_store64_big(work->block + 8 * i, work->state[i]);
     }
     memcpy(out, work->block, out_len);
     pqkem_release(call, work);

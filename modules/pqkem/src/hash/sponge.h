@@ -20,6 +20,7 @@ enum pqkem_sponge_kind {
 /* Lives in the work area. */
 struct pqkem_sponge {
     uint64_t state[PQKEM_KECCAK_LANES];
+    uint8_t lane[8]; /* the lane that `position` is inside, on its way in or out */
     const struct pqkem_keccak *keccak;
     unsigned cpu;
     uint16_t kind;

@@ -1,44 +1,34 @@
-/* Words as the hashes read and write them, at any alignment and on either byte order. */
+/* Operations on words that the hashes share. */
 #ifndef PQKEM_HASH_WORDS_H
 #define PQKEM_HASH_WORDS_H
 
-#include <stdint.h>
+#include "core/bytes.h"
 
 /* For code whose speed depends on constant arguments being folded, even at -Os. */
 #define PQKEM_INLINE static inline __attribute__((always_inline))
 
-struct pqkem_loose32 {
-    uint32_t value;
-} __attribute__((packed, may_alias));
+#define pqkem_get_le32 pqkem_load32
+#define pqkem_put_le32 pqkem_store32
 
-PQKEM_INLINE uint32_t pqkem_little32(uint32_t value)
+/* Big-endian loads and stores, at any alignment. */
+PQKEM_INLINE uint32_t pqkem_load32_big(const uint8_t *in)
 {
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? value : __builtin_bswap32(value);
+    return __builtin_bswap32(pqkem_load32(in));
 }
 
-PQKEM_INLINE uint32_t pqkem_get_le32(const uint8_t *in)
+PQKEM_INLINE uint64_t pqkem_load64_big(const uint8_t *in)
 {
-    return pqkem_little32(((const struct pqkem_loose32 *)in)->value);
+    return __builtin_bswap64(pqkem_load64(in));
 }
 
-PQKEM_INLINE void pqkem_put_le32(uint8_t *out, uint32_t value)
+PQKEM_INLINE void pqkem_store32_big(uint8_t *out, uint32_t value)
 {
-    ((struct pqkem_loose32 *)out)->value = pqkem_little32(value);
+    pqkem_store32(out, __builtin_bswap32(value));
 }
 
-PQKEM_INLINE uint32_t pqkem_get_be32(const uint8_t *in)
+PQKEM_INLINE void pqkem_store64_big(uint8_t *out, uint64_t value)
 {
-    return __builtin_bswap32(pqkem_get_le32(in));
-}
-
-PQKEM_INLINE void pqkem_put_be32(uint8_t *out, uint32_t value)
-{
-    pqkem_put_le32(out, __builtin_bswap32(value));
-}
-
-PQKEM_INLINE uint64_t pqkem_get_be64(const uint8_t *in)
-{
-    return (uint64_t)pqkem_get_be32(in) << 32 | pqkem_get_be32(in + 4);
+    pqkem_store64(out, __builtin_bswap64(value));
 }
 
 /* Rotations to the right, by any amount. */
@@ -50,6 +40,14 @@ PQKEM_INLINE uint32_t pqkem_ror32(uint32_t value, unsigned by)
 PQKEM_INLINE uint64_t pqkem_ror64(uint64_t value, unsigned by)
 {
     return value >> (by & 63) | value << (-by & 63);
+}
+
+/* Exchanges the bits of `low` under mask << shift with those of `high` under `mask`. */
+PQKEM_INLINE void pqkem_swap_bits(uint32_t *low, uint32_t *high, unsigned shift, uint32_t mask)
+{
+    const uint32_t differ = (*low >> shift ^ *high) & mask;
+    *high ^= differ;
+    *low ^= differ << shift;
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* Group keccak: one Keccak-f[1600] state. The layout within a lane is the backend's own (32-bit
- * code interleaves its bits), but lane i is state[i] and the zero state is all zero bytes. */
+ * code interleaves its bits), but lane i is state[i], its bit 63 is bit 63 there, and the zero state
+ * is all zero bytes. */
 #ifndef PQKEM_SEAM_KECCAK_H
 #define PQKEM_SEAM_KECCAK_H
 
@@ -8,8 +9,9 @@
 
 #define PQKEM_KECCAK_LANES 25
 
-/* The round constants, in standard bit order. */
+/* The round constants, in standard bit order and with their even bits below their odd bits. */
 extern const uint64_t pqkem_keccak_constants[24];
+extern const uint64_t pqkem_keccak_interleaved_constants[24];
 
 struct pqkem_keccak {
     void (*permute)(uint64_t state[PQKEM_KECCAK_LANES], unsigned cpu);

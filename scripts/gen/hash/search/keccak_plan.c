@@ -32,9 +32,11 @@ static const int rho[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
 static int registers;
 static struct op {
     int out, in[2];
+    bool loads[2];
 } ops[VALUES];
 static int count;
 static bool done[STEPS];
+static bool stored[VALUES];
 static int newest[2][10]; /* each parity so far: for the next round, and for this one */
 static int opening[10];   /* the first operation of this round that continues a parity */
 
@@ -50,7 +52,7 @@ static int plane_of(int step)
 
 static void emit(int out, int left, int right)
 {
-    ops[count++] = (struct op){out, {left, right}};
+    ops[count++] = (struct op){out, {left, right}, {false, false}};
 }
 
 static void join(int word, bool old)
@@ -169,6 +171,7 @@ static bool expand(const struct plan *plan)
 /* The time between two uses of a value. Operation i reads at time 2i and writes at 2i + 1. */
 struct gap {
     int value, start, length, next;
+    bool *load;
 };
 
 static int find_gaps(struct gap *gaps, int *lifetime)
@@ -185,7 +188,7 @@ static int find_gaps(struct gap *gaps, int *lifetime)
             if (in != NONE && (in >= OLD) == old) {
                 const int value = in & (OLD - 1);
                 const int now = (i & -2) + 2 * count * old;
-                gaps[found] = (struct gap){value, last[value], now - last[value], NONE};
+                gaps[found] = (struct gap){value, last[value], now - last[value], NONE, &ops[i / 2].loads[i % 2]};
                 lifetime[value] += now - last[value];
                 found += now > last[value];
                 last[value] = now + 1;
@@ -220,10 +223,10 @@ static int transfers(void)
     struct gap gaps[2 * VALUES];
     int lifetime[VALUES];
     int bucket[LONGEST_HOLD + 1];
-    bool stored[VALUES] = {false};
     uint8_t used[2 * VALUES];
     int total = 0;
 
+    memset(stored, 0, sizeof stored);
     memset(bucket, NONE, sizeof bucket);
     for (int i = 0; i < 2 * count; i++) {
         used[i] = (uint8_t)(2 - i % 2);
@@ -239,7 +242,7 @@ static int transfers(void)
         for (int i = bucket[rank]; i != NONE; i = gaps[i].next) {
             if (rank == LONGEST_HOLD || !hold(used, &gaps[i])) {
                 total += 2 - stored[gaps[i].value];
-                stored[gaps[i].value] = true;
+                stored[gaps[i].value] = *gaps[i].load = true;
             }
         }
     }
@@ -296,35 +299,39 @@ static void mutate(struct plan *plan)
     }
 }
 
-static void print_value(int value)
+static void print_value(const char *before, int value, const char *after)
 {
     const int id = value & (OLD - 1);
     const int word = id >= RAW ? id - RAW : id % 50;
-    if (id >= D && id < RAW) {
+    printf("%s", before);
+    if (id == CONSTANT) {
+        printf("k");
+    } else if (id >= D && id < RAW) {
         printf("d%d%c", word / 2, "eo"[word % 2]);
     } else {
         printf("%c%d%d%c", "btacr"[id / 50], word % 10 / 2, word / 10, "eo"[word % 2]);
     }
-    printf("%s", value >= OLD ? "'" : "");
+    printf("%s%s", value >= OLD ? "'" : "", after);
 }
 
-static void print_ops(void)
+static void print_op(const struct op *op)
 {
-    static const char *const names[] = {"theta", "andnot", "chi", "parity", "effect"};
-    for (const struct op *op = ops; op < ops + count; op++) {
-        if (op->out == CONSTANT) {
-            printf("p = pointer\nk = fetch p\nn = advance p @k\n");
-            continue;
+    static const char *const names[] = {"theta ", "andnot ", "chi ", "parity ", "effect "};
+    for (int i = 0; i < 2; i++) {
+        if (op->loads[i]) {
+            print_value("load ", op->in[i], "\n");
         }
-        print_value(op->out);
-        const bool iota = op->in[1] == CONSTANT;
-        printf(" = %s ", iota ? "iota" : names[op->out >= RAW ? 2 : op->out / 50]);
-        print_value(op->in[0]);
-        printf(iota ? " k" : " ");
-        if (!iota) {
-            print_value(op->in[1]);
-        }
-        printf("\n");
+    }
+    if (op->out == CONSTANT) {
+        printf("p = pointer\nk = fetch p\nn = advance p @k\n");
+    } else {
+        const char *name = names[op->out >= RAW ? 2 : op->out / 50];
+        print_value("", op->out, " = ");
+        print_value(op->in[1] == CONSTANT ? "iota " : name, op->in[0], " ");
+        print_value("", op->in[1], "\n");
+    }
+    if (stored[op->out]) {
+        print_value("store ", op->out, "\n");
     }
 }
 
@@ -354,7 +361,7 @@ int main(int argc, char **argv)
             continue;
         }
         const int next_cost = transfers();
-        if (accept(next_cost - cost, ramp(0.5, 0.12, (double)step / (double)steps))) {
+        if (accept(next_cost - cost, ramp(0.55, 0.14, (double)step / (double)steps))) {
             plan = next;
             cost = next_cost;
         }
@@ -364,7 +371,9 @@ int main(int argc, char **argv)
         }
     }
     expand(&best);
-    printf("# %d loads and stores\n", best_cost);
-    print_ops();
+    printf("# %d loads and stores\n", transfers());
+    for (int i = 0; i < count; i++) {
+        print_op(&ops[i]);
+    }
     return 0;
 }

@@ -1,13 +1,14 @@
 /* Orders a loop body for Cortex-M4 and adds the loads and stores that a register limit forces.
  *
- *     schedule REGISTERS PARKING_SLOTS SEED STEPS [TEMPERATURE] < body > schedule
+ *     schedule REGISTERS SEED STEPS TEMPERATURE < body > schedule
  *
  * A line is `value = operation operand...`. The operand x' is x of the iteration before, and @x only
- * has to come earlier. Operations named `enter` and `leave` stay at the two ends. The output adds
- * `store`, `load`, `park` and `unpark` lines, and is a valid input.
+ * has to come earlier. Operations named `enter` and `leave` stay at the two ends; `pointer` is a
+ * load and `advance` a store. The output adds
+ * `store` and `load` lines, and is a valid input.
  *
- * Every instruction takes a cycle, and a run of loads takes one more unless a store ends it. Parked
- * values, which are in FPU registers, escape that rule. Instructions sit on a circular grid with
+ * Every instruction takes a cycle, and a run of loads takes one more unless a store ends it.
+ * Instructions sit on a circular grid with
  * gaps, so that moving one is a local change. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@
 #include "anneal.h"
 
 enum { GRID = 1024, MOST_VALUES = 256, MOST_USES = 12, MOST_LOADS = 6, ABSENT = -1 };
-enum kind { EMPTY, OPERATION, POINTER, FETCH, LOAD, STORE, UNPARK, PARK, KINDS };
+enum kind { EMPTY, OPERATION, LOAD, STORE };
 
 /* A value's events: its operation, its store and its loads. */
 enum { DEFINE, SAVE, FIRST_LOAD, EVENTS = FIRST_LOAD + MOST_LOADS };
@@ -24,9 +25,8 @@ enum { DEFINE, SAVE, FIRST_LOAD, EVENTS = FIRST_LOAD + MOST_LOADS };
 /* What the search changes about a value. A time of GRID or more is in the next iteration. */
 struct placement {
     int time[EVENTS];
-    bool parked;
-    /* What follows from it: the spans in a register, and last the span in a parking slot. */
-    int span[MOST_LOADS + 2][2];
+    /* What follows from it: the spans that the value spends in a register. */
+    int span[MOST_LOADS + 1][2];
 };
 
 static struct value {
@@ -46,14 +46,13 @@ static struct placement placed[MOST_VALUES];
 static struct slot {
     uint8_t kind, value, event;
 } grid[GRID];
-static int limit[2];
-static int8_t pressure[2][GRID];
-static int cycles, parks, excess;
+static int limit;
+static int8_t pressure[GRID];
+static int cycles, excess;
 
 static int stall(enum kind first, enum kind second)
 {
-    return (first == LOAD && second != LOAD && second != STORE) +
-           (first == POINTER && second == FETCH);
+    return first == LOAD && second != LOAD && second != STORE;
 }
 
 static enum kind neighbour(int at, int direction)
@@ -74,21 +73,20 @@ static void mark(int value, int event, int sign)
         return;
     }
     const int at = placed[value].time[event] % GRID;
-    const enum kind transfer = (event == SAVE ? STORE : LOAD) + (placed[value].parked ? 2 : 0);
+    const enum kind transfer = event == SAVE ? STORE : LOAD;
     const enum kind kind = event == DEFINE ? values[value].kind : transfer;
     const enum kind before = neighbour(at, -1);
     const enum kind after = neighbour(at, 1);
     cycles += sign * (1 + stall(before, kind) + stall(kind, after) - stall(before, after));
-    parks += sign * (kind >= UNPARK);
     grid[at] = (struct slot){sign > 0 ? kind : EMPTY, (uint8_t)value, (uint8_t)event};
 }
 
-static void press(int file, int from, int to)
+static void press(int from, int to)
 {
     const int sign = from < to ? 1 : -1;
-    const int full = limit[file] + (sign < 0);
+    const int full = limit + (sign < 0);
     for (int t = from < to ? from : to; t < (from < to ? to : from); t++) {
-        int8_t *count = &pressure[file][t & (GRID - 1)];
+        int8_t *count = &pressure[t & (GRID - 1)];
         excess += *count >= full ? sign : 0;
         *count = (int8_t)(*count + sign);
     }
@@ -96,15 +94,14 @@ static void press(int file, int from, int to)
 
 static void set_spans(int value, int spans[][2])
 {
-    for (int i = 0; i < MOST_LOADS + 2; i++) {
+    for (int i = 0; i < MOST_LOADS + 1; i++) {
         int *old = placed[value].span[i];
-        const int file = i > MOST_LOADS;
         if (old[0] == old[1] || spans[i][0] == spans[i][1]) {
-            press(file, old[1], old[0]);
-            press(file, spans[i][0], spans[i][1]);
+            press(old[1], old[0]);
+            press(spans[i][0], spans[i][1]);
         } else {
-            press(file, old[1], spans[i][1]);
-            press(file, spans[i][0], old[0]);
+            press(old[1], spans[i][1]);
+            press(spans[i][0], old[0]);
         }
         memcpy(old, spans[i], sizeof spans[i]);
     }
@@ -124,7 +121,6 @@ static void extend(int spans[][2], int time)
 static bool find_spans(int value, int spans[][2])
 {
     const int *time = placed[value].time;
-    int last_load = time[SAVE];
     for (int i = 0; i <= MOST_LOADS; i++) {
         const int start = time[i == 0 ? DEFINE : FIRST_LOAD + i - 1];
         spans[i][0] = start;
@@ -132,7 +128,6 @@ static bool find_spans(int value, int spans[][2])
         if (i > 0 && start != ABSENT && (time[SAVE] == ABSENT || start < time[SAVE])) {
             return false;
         }
-        last_load = start > last_load ? start : last_load;
     }
     for (const struct use *use = values[value].uses;
          use < values[value].uses + values[value].use_count; use++) {
@@ -147,9 +142,6 @@ static bool find_spans(int value, int spans[][2])
     if (time[SAVE] != ABSENT) {
         extend(spans, time[SAVE]);
     }
-    const bool parked = placed[value].parked && time[SAVE] != ABSENT;
-    spans[MOST_LOADS + 1][0] = parked ? time[SAVE] : 0;
-    spans[MOST_LOADS + 1][1] = parked ? last_load : 0;
     return time[SAVE] == ABSENT || time[SAVE] > time[DEFINE];
 }
 
@@ -189,7 +181,7 @@ static bool put(int value, int event, int time)
 
 static bool settle(void)
 {
-    int spans[32][MOST_LOADS + 2][2];
+    int spans[32][MOST_LOADS + 1][2];
     for (int i = 0; i < touched_count; i++) {
         if (!find_spans(touched[i].value, spans[i])) {
             return false;
@@ -205,22 +197,18 @@ static void undo(void)
 {
     for (int sign = -1; sign < 2; sign += 2) {
         for (int i = 0; i < touched_count; i++) {
-            struct placement *now = &placed[touched[i].value];
-            const struct placement *was = &touched[i].was;
+            int *now = placed[touched[i].value].time;
+            const int *was = touched[i].was.time;
             for (int event = 0; event < EVENTS; event++) {
-                if (now->time[event] != was->time[event] || now->parked != was->parked) {
-                    const bool parked = now->parked;
-                    now->time[event] = sign > 0 ? was->time[event] : now->time[event];
-                    now->parked = sign > 0 ? was->parked : parked;
+                if (now[event] != was[event]) {
+                    now[event] = sign > 0 ? was[event] : now[event];
                     mark(touched[i].value, event, sign);
-                    now->parked = parked;
                 }
             }
-            if (sign > 0) {
-                now->parked = was->parked;
-                set_spans(touched[i].value, touched[i].was.span);
-            }
         }
+    }
+    for (int i = 0; i < touched_count; i++) {
+        set_spans(touched[i].value, touched[i].was.span);
     }
 }
 
@@ -267,27 +255,11 @@ static bool toggle_load(int value, int event, int use_time)
     return event < EVENTS || put(value, SAVE, ABSENT);
 }
 
-static void toggle_parking(int value)
-{
-    touch(value);
-    for (int sign = -1; sign < 2; sign += 2) {
-        for (int event = SAVE; event < EVENTS; event++) {
-            mark(value, event, sign);
-        }
-        placed[value].parked ^= sign < 0;
-    }
-}
-
 static bool propose(void)
 {
-    const int kind = below(100);
     const int value = below(value_count);
-    if (kind < 80) {
+    if (below(5) > 0) {
         return shift();
-    }
-    if (kind < 83) {
-        toggle_parking(value);
-        return limit[1] > 0;
     }
     if (values[value].use_count == 0) {
         return false;
@@ -313,10 +285,10 @@ static int find(const char *operand)
 static void read_operation(int value, int time)
 {
     const char *operation = strtok(NULL, " \n");
-    values[value].kind = strcmp(operation, "pointer") == 0 ? POINTER
-                         : strcmp(operation, "fetch") == 0 ? FETCH
-                                                           : OPERATION;
-    values[value].pinned = values[value].kind == POINTER;
+    values[value].pinned = strcmp(operation, "pointer") == 0;
+    values[value].kind = values[value].pinned                ? LOAD
+                         : strcmp(operation, "advance") == 0 ? STORE
+                                                             : OPERATION;
     values[value].fixed = strcmp(operation, "enter") == 0 || strcmp(operation, "leave") == 0;
     for (const char *operand; (operand = strtok(NULL, " \n")) != NULL;) {
         const int input = find(operand + (operand[0] == '@'));
@@ -330,12 +302,11 @@ static void read_operation(int value, int time)
 static void read_transfer(const char *verb, const char *operand, int time)
 {
     struct placement *placement = &placed[find(operand)];
-    int event = strcmp(verb, "store") == 0 || strcmp(verb, "park") == 0 ? SAVE : FIRST_LOAD;
+    int event = strcmp(verb, "store") == 0 ? SAVE : FIRST_LOAD;
     while (placement->time[event] != ABSENT) {
         event++;
     }
     placement->time[event] = time + (strchr(operand, '\'') ? GRID : 0);
-    placement->parked = strstr(verb, "park") != NULL;
 }
 
 static void read_body(void)
@@ -378,7 +349,6 @@ static void read_body(void)
 
 static void print_schedule(const struct placement *best)
 {
-    static const char *const verbs[2][2] = {{"load", "store"}, {"unpark", "park"}};
     for (int i = 0; i < GRID * value_count * EVENTS; i++) {
         const int value = i / EVENTS % value_count;
         const int time = best[value].time[i % EVENTS];
@@ -388,7 +358,7 @@ static void print_schedule(const struct placement *best)
         if (i % EVENTS == DEFINE) {
             fputs(values[value].text, stdout);
         } else {
-            printf("%s %s%s\n", verbs[best[value].parked][i % EVENTS == SAVE], values[value].name,
+            printf("%s %s%s\n", i % EVENTS == SAVE ? "store" : "load", values[value].name,
                    time >= GRID ? "'" : "");
         }
     }
@@ -396,15 +366,14 @@ static void print_schedule(const struct placement *best)
 
 int main(int argc, char **argv)
 {
-    if (argc < 5) {
-        fprintf(stderr, "usage: schedule REGISTERS PARKING_SLOTS SEED STEPS [TEMPERATURE]\n");
+    if (argc != 5) {
+        fprintf(stderr, "usage: schedule REGISTERS SEED STEPS TEMPERATURE\n");
         return 2;
     }
-    limit[0] = atoi(argv[1]);
-    limit[1] = atoi(argv[2]);
-    random_state = (uint64_t)atol(argv[3]);
-    const long steps = atol(argv[4]);
-    const double hottest = argc > 5 ? atof(argv[5]) : 0.2;
+    limit = atoi(argv[1]);
+    random_state = (uint64_t)atol(argv[2]);
+    const long steps = atol(argv[3]);
+    const double hottest = atof(argv[4]);
     read_body();
 
     static struct placement best[MOST_VALUES];
@@ -416,11 +385,10 @@ int main(int argc, char **argv)
             temperature = ramp(hottest, 0.08, (double)step / (double)steps);
             excess_price = ramp(0.08, 1.5, (double)step / (double)steps);
         }
-        /* Parking has a small price, because it is a plain load or store without an FPU. */
-        const double before = cycles + 0.03 * parks + excess_price * excess;
+        const double before = cycles + excess_price * excess;
         touched_count = 0;
         if (!propose() || !settle() ||
-            !accept(cycles + 0.03 * parks + excess_price * excess - before, temperature)) {
+            !accept(cycles + excess_price * excess - before, temperature)) {
             undo();
         } else if (excess == 0 && cycles < best_cycles) {
             best_cycles = cycles;
@@ -431,7 +399,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "schedule: nothing fits (%d cycles, %d too many)\n", cycles, excess);
         return 1;
     }
-    printf("# %d cycles with %d registers and %d parking slots\n", best_cycles, limit[0], limit[1]);
+    printf("# %d cycles with %d registers\n", best_cycles, limit);
     print_schedule(best);
     return 0;
 }

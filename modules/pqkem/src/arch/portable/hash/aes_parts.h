@@ -16,7 +16,7 @@ PQKEM_INLINE void pqkem_aes_expand_words(uint32_t w[PQKEM_AES_KEY_WORDS], const 
                                          uint32_t (*sub_word)(uint32_t))
 {
     for (size_t i = 0; i < 8; i++) {
-        w[i] = pqkem_get_le32(key + 4 * i);
+        w[i] = pqkem_load32(key + 4 * i);
     }
     uint32_t last = w[7];
     for (size_t i = 8; i < PQKEM_AES_KEY_WORDS; i += 4) {

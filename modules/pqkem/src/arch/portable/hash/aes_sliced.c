@@ -20,9 +20,7 @@ static void transpose(uint32_t q[8])
 #pragma GCC unroll 4
         for (unsigned pair = 0; pair < 4; pair++) {
             const unsigned i = pair + (pair & -step);
-            const uint32_t differ = (q[i] >> step ^ q[i + step]) & mask;
-            q[i + step] ^= differ;
-            q[i] ^= differ << step;
+            pqkem_swap_bits(&q[i], &q[i + step], step, mask);
         }
         mask ^= mask << (step >> 1);
     }
@@ -126,7 +124,7 @@ static void stream(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32
         transpose(q);
         /* After 14 rounds, rows 1 and 3 are two columns from home. */
         for (size_t i = 0; i < 8; i++) {
-            pqkem_put_le32(out + 16 * (i & 1) + 4 * (i >> 1),
+            pqkem_store32(out + 16 * (i & 1) + 4 * (i >> 1),
                            (q[i] & 0x00FF00FF) | (q[i ^ 4] & 0xFF00FF00));
         }
     }

@@ -48,10 +48,10 @@ static void stream(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32
             b = next_b;
             c = next_c;
         }
-        pqkem_put_le32(out, key[0] ^ substituted(a, b, c, d));
-        pqkem_put_le32(out + 4, key[1] ^ substituted(b, c, d, a));
-        pqkem_put_le32(out + 8, key[2] ^ substituted(c, d, a, b));
-        pqkem_put_le32(out + 12, key[3] ^ substituted(d, a, b, c));
+        pqkem_store32(out, key[0] ^ substituted(a, b, c, d));
+        pqkem_store32(out + 4, key[1] ^ substituted(b, c, d, a));
+        pqkem_store32(out + 8, key[2] ^ substituted(c, d, a, b));
+        pqkem_store32(out + 12, key[3] ^ substituted(d, a, b, c));
     }
 }
 

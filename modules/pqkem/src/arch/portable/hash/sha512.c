@@ -4,7 +4,7 @@
 typedef uint64_t word;
 #define ROUNDS 80
 #define CONSTANTS pqkem_sha512_constants
-#define load pqkem_get_be64
+#define load pqkem_load64_big
 #define sum0(x) (pqkem_ror64(x, 28) ^ pqkem_ror64(x, 34) ^ pqkem_ror64(x, 39))
 #define sum1(x) (pqkem_ror64(x, 14) ^ pqkem_ror64(x, 18) ^ pqkem_ror64(x, 41))
 #define sigma0(x) (pqkem_ror64(x, 1) ^ pqkem_ror64(x, 8) ^ (x) >> 7)
