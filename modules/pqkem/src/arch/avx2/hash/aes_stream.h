@@ -67,8 +67,7 @@ WIDE_TARGET static void stream(const uint32_t *schedule, uint8_t *out, size_t bl
     blocks = batches(&out, blocks, MOST_REGISTERS, keys, &next);
     blocks = batches(&out, blocks, 4, keys, &next);
     blocks = batches(&out, blocks, 2, keys, &next);
-    blocks = batches(&out, blocks, 1, keys, &next);
-    if (BLOCKS_EACH > 2 && blocks > 0) {
+    if (batches(&out, blocks, 1, keys, &next) > 0 && BLOCKS_EACH > 2) {
         wide last;
         encrypt(&last, 1, keys, &next);
         memcpy(out, &last, sizeof last / 2);
