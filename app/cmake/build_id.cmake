@@ -1,4 +1,4 @@
-# A script that writes the header OUTPUT: a hash of FILES and FLAGS, the commit, and FLAGS.
+# A script that writes the C file OUTPUT: a hash of FILES and FLAGS, the commit, and FLAGS.
 set(hashes "${FLAGS}")
 foreach(file IN LISTS FILES)
   file(SHA256 "${file}" hash)
@@ -17,5 +17,6 @@ if(NOT commit)
 endif()
 
 string(REGEX REPLACE "[\"\\]" "" FLAGS "${FLAGS}")
-file(WRITE "${OUTPUT}" "#define BENCH_BUILD_ID \"${id}\"\n#define BENCH_COMMIT \"${commit}\"\n"
-                       "#define BENCH_FLAGS \"${FLAGS}\"\n")
+file(WRITE "${OUTPUT}" "const char bench_build_id[] = \"${id}\";\n"
+                       "const char bench_commit[] = \"${commit}\";\n"
+                       "const char bench_flags[] = \"${FLAGS}\";\n")

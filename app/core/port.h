@@ -28,7 +28,7 @@ struct bench_platform {
 };
 
 /* Answers commands until the input closes. The port calls this once it is ready. */
-void bench_serve(const struct bench_platform *platform);
+void bench_serve(const struct bench_platform *description);
 
 /* Reports a CPU fault. Safe to call from its handler. */
 void bench_report_fault(uint32_t pc, uint32_t lr, uint32_t status);

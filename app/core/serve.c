@@ -27,13 +27,13 @@ static const struct bench_error *identify(const char *const *words)
     (void)words;
     bench_record_begin("identity");
     bench_record_number("protocol", PROTOCOL);
-    bench_record_text("build", BENCH_BUILD_ID);
-    bench_record_text("commit", BENCH_COMMIT);
+    bench_record_text("build", bench_build_id);
+    bench_record_text("commit", bench_commit);
     bench_record_text("port", platform->port);
     bench_record_text("board", platform->board);
     bench_record_text("cpu", platform->cpu);
     bench_record_text("compiler", COMPILER);
-    bench_record_text("flags", BENCH_FLAGS);
+    bench_record_text("flags", bench_flags);
     bench_record_text("counter", platform->counter);
     if (platform->clock_hz) {
         bench_record_number("clock_hz", platform->clock_hz);

@@ -36,5 +36,8 @@ def main() -> None:
         _application(chosen)(prog_name="pqbench")
     except (PqbenchError, OSError) as error:
         sys.exit(f"error: {printable(str(error))}")
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemExit) as end:
+        if getattr(end, "code", INTERRUPTED) != INTERRUPTED:  # Typer turns Ctrl-C into this exit
+            raise
+        print("Interrupted. What was saved is kept; run again for the rest.", file=sys.stderr)
         sys.exit(INTERRUPTED)

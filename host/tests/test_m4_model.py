@@ -8,19 +8,17 @@ import sys
 
 import pytest
 
+from fake_board import ML_KEM, m4_image
 from pqbench import paths
 from pqbench.errors import PqbenchError
-from pqbench.firmware import images
 from pqbench.firmware.session import Session
 from pqbench.m4.machine import Machine
 from pqbench.targets import Request, m4_model
 
-ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
-
 
 @pytest.fixture(scope="module")
 def image():
-    return images.bare_metal(ML_KEM, "m4")
+    return m4_image()
 
 
 @pytest.fixture(scope="module")

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
+import unicorn
+
 from pqbench import build, paths, process, tools
 from pqbench.sets import all_sets
 from pqbench.targets.host import GOOGLE_BENCHMARK
@@ -18,6 +20,7 @@ _INCLUDES = (
     "modules/pqkem/tests/support",
     "app/core",
     "app/kernels",
+    "app/ports",
     "host/linux-bench",
 )
 _TEXT_FROM_CMAKE = ("BENCH_COMPILER", "BENCH_FLAGS")
@@ -64,6 +67,7 @@ def _flags(path: Path) -> list[str]:
     flags = ["-std=c++17" if path.suffix == ".cpp" else "-std=gnu11", "-Wall", "-Wextra"]
     flags += _SHALLOW_ANALYSIS
     flags += [f"-I{folder}" for folder in _INCLUDES]
+    flags += ["-isystem", str(Path(unicorn.__file__).parent / "include")]
     flags += sorted({f"-DPQKEM_WITH_{row.family.upper()}" for row in all_sets().values()})
     flags += [f'-D{name}=""' for name in _TEXT_FROM_CMAKE]
     if _TLS.search(path.as_posix()):

@@ -48,10 +48,8 @@ __attribute__((naked)) static void fault(void)
                      "b report_fault");
 }
 
-/* The other faults are not enabled, so they arrive as hard faults. */
 __attribute__((used, section(".vectors"))) static const struct {
     uint32_t *stack;
     void (*reset)(void);
-    void (*nmi)(void);
-    void (*hard_fault)(void);
-} vectors = {bench_stack_top, bench_reset, fault, fault};
+    void (*faults[5])(void); /* NMI, hard, memory, bus and usage */
+} vectors = {bench_stack_top, bench_reset, {fault, fault, fault, fault, fault}};

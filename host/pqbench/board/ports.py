@@ -35,14 +35,16 @@ def find(board: Board, probe: str | None) -> str:
     return found[0]
 
 
-class _SerialLink(Link):
+class SerialLink(Link):
+    """An open port. `opened` makes one."""
+
     greeting_seconds = 10
     record_seconds = 30
     loses_bytes = True
 
-    def __init__(self, port: serial.Serial, wiring: str) -> None:
+    def __init__(self, port: serial.Serial, advice: str) -> None:
         self._port = port
-        self._wiring = wiring
+        self._advice = advice
         self.name = str(port.port)
 
     def _unplugged(self) -> PqbenchError:
@@ -64,10 +66,7 @@ class _SerialLink(Link):
             raise self._unplugged() from None
 
     def silence_advice(self) -> str:
-        return (
-            f"{self._wiring} Check the board's power and the baud rate (--baud), or run "
-            "`pqbench flash` and `pqbench doctor`."
-        )
+        return self._advice
 
 
 def _why_not_open(device: str, error: Exception) -> str:
@@ -85,8 +84,8 @@ def _why_not_open(device: str, error: Exception) -> str:
 
 
 @contextmanager
-def opened(device: str, baud: int, wiring: str) -> Iterator[Link]:
-    """Hold a port for the length of the block. `wiring` is what to check if it stays silent."""
+def opened(device: str, baud: int, advice: str) -> Iterator[Link]:
+    """Hold a port for the length of the block. `advice` is what to try if it stays silent."""
     try:
         port = serial.Serial(
             device, baud, timeout=POLL_SECONDS, write_timeout=WRITE_SECONDS, exclusive=True
@@ -94,11 +93,15 @@ def opened(device: str, baud: int, wiring: str) -> Iterator[Link]:
     except (OSError, ValueError, termios.error) as error:
         raise PqbenchError(_why_not_open(device, error)) from None
     with port:
-        yield _SerialLink(port, wiring)
+        yield SerialLink(port, advice)
 
 
 def of_board(request: Request) -> AbstractContextManager[Link]:
     """Hold the port that was named, or else the one that fits the board."""
     board = board_of(request)
     device = request.port or find(board, request.probe)
-    return opened(device, request.baud or DEFAULT_BAUD, board.wiring)
+    advice = (
+        f"{board.wiring} Check the board's power and the baud rate (--baud), or run "
+        "`pqbench flash` and `pqbench doctor`."
+    )
+    return opened(device, request.baud or DEFAULT_BAUD, advice)

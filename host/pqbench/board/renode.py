@@ -17,6 +17,7 @@ from pqbench.firmware.link import Link
 
 DESCRIPTIONS = paths.ROOT / "boards" / "renode"
 START_SECONDS = 120
+_SILENCE = "Try --target m4-model, which names the place of a crash."
 
 
 def _environment(home: Path) -> dict[str, str]:
@@ -65,6 +66,6 @@ def pty(elf: Path) -> Iterator[Path]:
 @contextmanager
 def started(elf: Path) -> Iterator[Link]:
     """Run an image for the length of the block, and read it as a board is read."""
-    with pty(elf) as device, ports.opened(str(device), DEFAULT_BAUD, "Renode runs it.") as link:
+    with pty(elf) as device, ports.opened(str(device), DEFAULT_BAUD, _SILENCE) as link:
         link.greeting_seconds, link.record_seconds = Link.greeting_seconds, Link.record_seconds
         yield link

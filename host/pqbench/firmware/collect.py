@@ -43,9 +43,9 @@ def collect(
                 try:
                     for command in _commands(request, name, rounds):
                         for message in session.ask(command):
-                            figures.add(message)
                             if message.kind == "sample":
                                 on_sample(message)
+                            figures.add(message)
                 except (PqbenchError, KeyboardInterrupt):
                     yield from figures.take()
                     raise

@@ -26,7 +26,7 @@ class Image:
     @property
     def build_id(self) -> str:
         """What the firmware will call itself."""
-        return (self.folder / "build_id.h").read_text().split('"')[1]
+        return (self.folder / "build_id.c").read_text().split('"')[1]
 
 
 Builder = Callable[[Sequence[str], str], Image]  # of these sets, on this backend

@@ -12,6 +12,7 @@ from pqbench.firmware.link import Link
 from pqbench.firmware.protocol import Message, ProtocolError
 
 LONGEST_LINE = 4096
+RETRY_SECONDS = 0.5  # until the first greeting is repeated
 RESET_SECONDS = 1.0  # how long after a broken line a reset or a fault may still explain it
 
 _LINE_ADVICE = "Check the wires and the ground, close other programs on the port, and run again."
@@ -57,18 +58,20 @@ class Session:
 
     def _greet(self) -> Message:
         """Whatever comes before the answer to the latest nonce is left from an earlier run."""
-        total = self.link.greeting_seconds
+        deadline = time.monotonic() + self.link.greeting_seconds
+        wait = RETRY_SECONDS if self.link.loses_bytes else self.link.greeting_seconds
         last = None
-        for share in (0.1, 0.2, 0.3, 0.4) if self.link.loses_bytes else (1,):
+        while (left := deadline - time.monotonic()) > 0:
             self._nonce = 1 + secrets.randbelow(2**32 - 1)
             self.link.write(protocol.STOP + protocol.seal(f"hello {self._nonce:08x}"))
-            for message in filter(None, map(protocol.parse, self._lines(share * total))):
+            for message in filter(None, map(protocol.parse, self._lines(min(wait, left)))):
                 last = message
                 if message.nonce == self._nonce and message.kind == "identity":
                     self._check_version(message)
                     self._sequence = message.sequence + 1
                     list(self._replies("hello"))
                     return message
+            wait *= 2
         raise self._no_greeting(last)
 
     def _check_version(self, identity: Message) -> None:
