@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timezone
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, Strict, field_validator
 
 FORMAT = 1
 UNDATED = datetime.fromtimestamp(0, timezone.utc)  # the date of figures whose source gives none
@@ -18,8 +18,8 @@ Unit = Literal["cycles", "instructions", "ns"]
 Basis = Literal["measured", "modelled", "emulated", "published"]
 Name = Annotated[str, Field(min_length=1, max_length=1000)]
 Text = Annotated[str, Field(max_length=10_000)]
-Count = Annotated[int, Field(ge=0, le=10**18, strict=True)]
-Amount = Count | Annotated[float, Field(ge=0, le=1e18, strict=True)]
+Count = Annotated[int, Field(ge=0, le=10**18)]
+Amount = Annotated[Count, Strict()] | Annotated[float, Field(ge=0, le=1e18), Strict()]
 
 
 class _Model(BaseModel):

@@ -5,12 +5,14 @@ import io
 import itertools
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import fake_board
 import figures
 from pqbench import inputs, merge, paths, published, store
 from pqbench.errors import PqbenchError
@@ -51,14 +53,15 @@ def test_pqm4s_tables_become_published_records():
     "content",
     [
         "\ufeff" + resaved(),
-        resaved("\t"),
+        resaved("\t", lineterminator="\r"),
+        PQM4.read_text().replace("\n", ",remark\n"),
         resaved(quoting=csv.QUOTE_ALL),
         resaved(cell=lambda text: f"{int(text):,}" if text.isdigit() else text),
         resaved(";", lambda text: re.sub(r"^(\d+)\.", r"\1,", text).removesuffix(",0")),
         resaved(cell=lambda text: f"{text}.00" if text.isdigit() else text),
         "My notes\n\n" + re.sub(",+\n", "\n", PQM4.read_text()) + ",,,\n",
     ],
-    ids=["bom-crlf", "tabs", "quotes", "thousands", "european", "decimals", "title"],
+    ids=["bom-crlf", "tabs-cr", "added-column", "quotes", "thousands", "european", "decimals", "title"],
 )
 def test_a_spreadsheets_copy_of_pqm4s_table_gives_the_same(read, content):
     assert read(content) == inputs.read([PQM4])
@@ -156,3 +159,11 @@ def test_published_figures_name_known_sets_and_their_sources():
     records = [record for result in published.results() for record in result.records]
     assert len(merge.merge(published.results())) == len(records) > 300
     assert all(record.scheme in names and record.source for record in records)
+
+
+def test_a_uart_log_is_read_through_boot_noise(read):
+    elf = fake_board.posix_image().elf
+    log = subprocess.check_output([elf], input=b"identify\nmeasure ml-kem-512 2\n")
+    noisy = b"\xef\xbb\xbf\xff\x00[00:00:00.001] <inf> boot\r\n" + log
+    records = [[entry.record for entry in merge.merge(read(content))] for content in (log, noisy)]
+    assert records[0] == records[1] != []

@@ -1,5 +1,6 @@
 """Reads every kind of file that holds figures. A file is known by its content, not by its name."""
 
+import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -40,7 +41,7 @@ def read(paths: Iterable[Path], on_bad: Callable[[str], None] | None = None) -> 
             else:
                 (on_bad or problems.append)(f"{path}: {error}")
     if problems:
-        raise PqbenchError("\n".join([*problems, "Nothing was written."]))
+        raise PqbenchError("\n".join(problems))
     return results
 
 
@@ -69,6 +70,8 @@ def _read_file(path: Path) -> list[Result]:
         raise PqbenchError(f"it is over the limit of {MAX_BYTES >> 20} MiB. Split it.")
     try:
         return _parse(data)
+    except csv.Error as error:
+        raise PqbenchError(f"its CSV is damaged: {error}. Get it again.") from error
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))

@@ -2,8 +2,8 @@
 
 import csv
 import hashlib
-import io
 import re
+from itertools import takewhile
 from typing import Any
 
 from pqbench.errors import PqbenchError
@@ -11,7 +11,7 @@ from pqbench.results import UNDATED, Platform, Record, Result
 
 _OPERATIONS = {"Key Generation": "keygen", "Encapsulation": "encaps", "Decapsulation": "decaps"}
 _CYCLES = "{} [cycles] (mean)"
-_HEADER = re.compile(r'^"?Scheme"?([,;\t]) ?"?Implementation\b', re.MULTILINE)
+_HEADER = re.compile(r'(?<![^\r\n])"?Scheme"?([,;\t]) ?"?Implementation\b')
 _EXECUTIONS = re.compile(r"\s*\(\d+ executions\)$")
 _WHOLE = re.compile(r"\d{1,3}(\D)\d{3}(?:\1\d{3})*|\d{1,18}(?:[.,]0{1,2})?")
 _PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?%?")
@@ -61,21 +61,19 @@ def _rows(text: str) -> dict[tuple[str, str], Row]:
     separator = _HEADER.findall(text)[0]
     rows: dict[tuple[str, str], Row] = {}
     header: list[str] = []
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(text.splitlines(), delimiter=separator, skipinitialspace=True)
     for line in reader:
         cells = [cell.strip() for cell in line]
-        while cells and not cells[-1]:
-            cells.pop()
         if cells[:2] == ["Scheme", "Implementation"]:
-            header = cells
-        elif header and len(cells) > 1:
-            if len(cells) != len(header):
+            header = list(takewhile(lambda name: "[" in name, cells[2:]))  # each names its unit
+        elif header and len(cells) > 1 and cells[1]:
+            if len(cells) - 2 < len(header):
                 raise PqbenchError(
-                    f"line {reader.line_num} has {len(cells)} cells under a header of "
-                    f"{len(header)}. The file is cut short or damaged; get it again."
+                    f"line {reader.line_num} has too few cells. "
+                    "The file is cut short or damaged; get it again."
                 )
             name = _EXECUTIONS.sub("", cells[0]), cells[1]
-            rows.setdefault(name, {}).update(zip(header[2:], cells[2:], strict=True))
+            rows.setdefault(name, {}).update(zip(header, cells[2:], strict=False))
     return {name: row for name, row in rows.items() if _CYCLES.format("Encapsulation") in row}
 
 

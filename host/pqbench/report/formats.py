@@ -47,6 +47,16 @@ def _latex(text: str) -> str:
     return printable(text).translate(_LATEX)
 
 
+def _widths(table: tables.Table) -> list[float]:
+    """Each column's share of a printed line: enough for its longest word, and more for prose."""
+    needs = []
+    for index, heading in enumerate(table.columns):
+        texts = {heading, *(row[index].line for row in table.rows)}
+        longest_word = max(len(word) for text in texts for word in text.split())
+        needs.append(3 + min(max(longest_word, max(map(len, texts)) / 2), 45))
+    return [round(need / sum(needs), 3) for need in needs]
+
+
 def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
@@ -62,6 +72,7 @@ def render(kind: str, document: Document) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {"md": _markdown, "tex": _latex, "base64": lambda s: _base64(s.encode())}
+    environment.filters["widths"] = _widths
     script = (_TEMPLATES / "report.js").read_bytes()
     return environment.get_template(f"report.{kind}").render(
         document=document,
