@@ -1,6 +1,7 @@
 """The command line. Only the chosen command is imported, which keeps start-up quick."""
 
 import ast
+import gc
 import io
 import signal
 import sys
@@ -32,6 +33,7 @@ def main() -> None:
     """Run the command in sys.argv, and turn each expected failure into a sentence."""
     # A terminated run unwinds as Ctrl-C does, so that it keeps its records and cleans up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    gc.set_threshold(100_000)  # records and traces are many small objects that stay alive
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     chosen = next((word for word in sys.argv[1:] if not word.startswith("-")), None)

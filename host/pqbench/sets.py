@@ -49,10 +49,11 @@ def all_sets() -> dict[str, ParameterSet]:
 
 
 def select(patterns: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
-    """The names that match a glob, in their own order. Each glob must match; case is ignored."""
+    """The names that match a glob, in their own order. Each glob must match."""
     chosen: set[str] = set()
     for pattern in patterns:
-        matches = [name for name in names if fnmatchcase(name.lower(), pattern.lower())]
+        forms = pattern, pattern.lower()  # ML-KEM-768 is the set, but mlkem768 is not the group
+        matches = [name for name in names if any(fnmatchcase(name, form) for form in forms)]
         if not matches:
             raise unknown("scheme", pattern, names)
         chosen.update(matches)

@@ -52,6 +52,7 @@ def invoke(*arguments):
         ("--target aarch64-model --core m1", "Unknown core 'm1'. Choose from: cortex-a53"),
         ("--target host --core cortex-a72", "needs --target aarch64-model"),
         ("--target m4-model --peers", "--peers needs --target host"),
+        ("--port /dev/null", "--port needs --target stm32f4"),
         ("--all --scheme saber", "not both"),
         ("--target ssh", "Name the computer with --host"),
     ],
@@ -62,7 +63,7 @@ def test_bad_arguments_say_what_is_valid(tmp_path, arguments, expected):
     assert expected in str(error)
 
 
-def test_globs_ignore_case_and_keep_the_tables_order():
+def test_set_names_ignore_case_and_keep_the_tables_order():
     chosen = sets.select(["ML-KEM-1024", "ml-kem-?12", "ml-kem-512"], list(sets.all_sets()))
     assert chosen == ("ml-kem-512", "ml-kem-1024")
 

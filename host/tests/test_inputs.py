@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import fake_board
 import figures
 from pqbench import inputs, merge, paths, published, store
 from pqbench.errors import PqbenchError
+from pqbench.firmware import images
 
 PQM4 = Path(__file__).parent / "data" / "pqm4.csv"
 
@@ -61,7 +61,16 @@ def test_pqm4s_tables_become_published_records():
         resaved(cell=lambda text: f"{text}.00" if text.isdigit() else text),
         "My notes\n\n" + re.sub(",+\n", "\n", PQM4.read_text()) + ",,,\n",
     ],
-    ids=["bom-crlf", "tabs-cr", "added-column", "quotes", "thousands", "european", "decimals", "title"],
+    ids=[
+        "bom-crlf",
+        "tabs-cr",
+        "added-column",
+        "quotes",
+        "thousands",
+        "european",
+        "decimals",
+        "title",
+    ],
 )
 def test_a_spreadsheets_copy_of_pqm4s_table_gives_the_same(read, content):
     assert read(content) == inputs.read([PQM4])
@@ -162,7 +171,7 @@ def test_published_figures_name_known_sets_and_their_sources():
 
 
 def test_a_uart_log_is_read_through_boot_noise(read):
-    elf = fake_board.posix_image().elf
+    elf = images.posix(("ml-kem-512", "ml-kem-768", "ml-kem-1024")).elf
     log = subprocess.check_output([elf], input=b"identify\nmeasure ml-kem-512 2\n")
     noisy = b"\xef\xbb\xbf\xff\x00[00:00:00.001] <inf> boot\r\n" + log
     records = [[entry.record for entry in merge.merge(read(content))] for content in (log, noisy)]

@@ -132,8 +132,15 @@ def _plan(named: Sequence[str], request: Request) -> dict[str, Request]:
     for core in request.cores:
         if not any(core in own.cores for own in plan.values()):
             raise PqbenchError(f"--core {core} needs --target {' or '.join(_takers(core))}.")
-    if request.peers and "host" not in plan:
-        raise PqbenchError("--peers needs --target host.")
+    for option, given, taker in (
+        ("--peers", request.peers, "host"),
+        ("--port", request.port, "stm32f4"),
+        ("--no-flash", not request.flash, "stm32f4"),
+        ("--host", request.host, "ssh"),
+        ("--serial", request.serial, "android"),
+    ):
+        if given and taker not in plan:
+            raise PqbenchError(f"{option} needs --target {taker}.")
     return plan
 
 

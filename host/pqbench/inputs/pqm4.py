@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import re
-from itertools import takewhile
 from typing import Any
 
 from pqbench.errors import PqbenchError
@@ -36,10 +35,9 @@ def read(text: str) -> list[Result]:
                     f"{scheme} {implementation} has {error}. If a spreadsheet saved the file, "
                     "format its cells as plain numbers, or use the original."
                 ) from error
-            if figures:
-                figures |= {"scheme": _our_name(scheme), "operation": operation}
-                record = Record(implementation=f"pqm4 {implementation}", **figures)
-                records.setdefault(implementation, []).append(record)
+            figures |= {"scheme": _our_name(scheme), "operation": operation}
+            record = Record(implementation=f"pqm4 {implementation}", **figures)
+            records.setdefault(implementation, []).append(record)
     if not records:
         raise PqbenchError("it has no cycle counts for a KEM. Give pqm4's whole benchmarks.csv.")
     # The file names no board or date. A digest of its figures keeps different files apart.
@@ -65,7 +63,9 @@ def _rows(text: str) -> dict[tuple[str, str], Row]:
     for line in reader:
         cells = [cell.strip() for cell in line]
         if cells[:2] == ["Scheme", "Implementation"]:
-            header = list(takewhile(lambda name: "[" in name, cells[2:]))  # each names its unit
+            header = cells[2:]
+            while header and "[" not in header[-1]:  # each of pqm4's columns names its unit
+                header.pop()
         elif header and len(cells) > 1 and cells[1]:
             if len(cells) - 2 < len(header):
                 raise PqbenchError(
@@ -96,7 +96,7 @@ def _share(row: Row, column: str) -> float | None:
 
 def _figures(row: Row, heading: str) -> dict[str, Any]:
     if (mean := _whole(row, _CYCLES.format(heading))) is None:
-        return {}
+        raise ValueError(f"no column {_CYCLES.format(heading)}")
     stack = _whole(row, f"{heading} [bytes]")
     text, data, bss = (_whole(row, f".{name} [bytes]") or 0 for name in ("text", "data", "bss"))
     return {

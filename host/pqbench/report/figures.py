@@ -112,11 +112,8 @@ def _rival(
     """The fastest peer that was counted in the same way, or else our portable code."""
     series, scheme, _ = ours["keygen"].key
     peers = [pair.theirs for pair in pairs if pair.ours.key[:2] == (series, scheme)]
-    portable = [
-        entry
-        for entry in entries
-        if entry.key[:2] == (series._replace(backend="portable"), scheme) != (series, scheme)
-    ]
+    plain = series._replace(backend="portable")
+    portable = [e for e in entries if e.record.scheme == scheme and e.series == plain != series]
     for candidates in (peers, portable):
         found = by_scheme(candidates, KEM_OPERATIONS).values()
         if whole := [each for each in found if len(each) == len(KEM_OPERATIONS)]:

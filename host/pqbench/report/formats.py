@@ -7,6 +7,7 @@ import html
 import io
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -81,11 +82,10 @@ def render(kind: str, document: Document) -> str:
     )
 
 
-def _spreadsheet_cell(value: object) -> object:
+@cache
+def _spreadsheet_text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from taking text for a formula."""
-    if not isinstance(value, str):
-        return value
-    return f"'{printable(value)}" if _FORMULA.match(value) else printable(value)
+    return f"'{printable(text)}" if _FORMULA.match(text) else printable(text)
 
 
 def csv_text(entries: Sequence[Entry]) -> str:
@@ -104,5 +104,7 @@ def csv_text(entries: Sequence[Entry]) -> str:
             *(getattr(entry.platform, name) for name in _PLATFORM_COLUMNS),
             None if date == UNDATED else date.isoformat(),
         )
-        writer.writerow(map(_spreadsheet_cell, row))
+        writer.writerow(
+            [_spreadsheet_text(each) if isinstance(each, str) else each for each in row]
+        )
     return text.getvalue()
