@@ -43,9 +43,15 @@ VEC_INLINE void round_of(uint64_t v[8], uint64_t *carried, int i, const uint64_t
     *carried = y;
 }
 
+VEC_INLINE int rotated_bytes(int i, int by)
+{
+    return (i & 4) * 0x202 + (2 * i + by) % 8 + (2 * i + 1 + by) % 8 * 0x100;
+}
+
 VEC_INLINE vec rotated(vec a, int by)
 {
-    return vec_or(v64_shr(a, by), v64_shl(a, 64 - by));
+    return by == 8 ? v8_lookup(a, V16_TABLE(rotated_bytes, 1))
+                   : vec_or(v64_shr(a, by), v64_shl(a, 64 - by));
 }
 
 VEC_INLINE vec sigma(vec a, int first, int second, int shift)
@@ -56,6 +62,7 @@ VEC_INLINE vec sigma(vec a, int first, int second, int shift)
 /* w[i] holds two words of each block. This replaces it with those that come 16 later. */
 VEC_INLINE void expand(vec w[8], int i)
 {
+    w[i] = vec_opaque(w[i]); /* or GCC keeps an earlier `seventh` on the stack for this */
     const vec fifteenth = VEC_WINDOW(w[i], w[(i + 1) % 8], 8);
     const vec seventh = VEC_WINDOW(w[(i + 4) % 8], w[(i + 5) % 8], 8);
     w[i] = v64_add(v64_add(w[i], seventh), sigma(fifteenth, 1, 8, 7));

@@ -23,51 +23,51 @@
 
 /* The vecs first, first + step, ... of a part. */
 struct pass {
-    vec v[HELD];
+    vec *v;
     int first, step;
 };
 
-VEC_INLINE struct pass pass_load(const int16_t *p, int first, int step)
-{
-    struct pass pass = {.first = first, .step = step};
-    VEC_UNROLL
-    for (int i = 0; i < HELD; i++) {
-        pass.v[i] = vec_load(p + (ptrdiff_t)(first + i * step) * VEC_LANES);
-    }
-    return pass;
-}
-
-VEC_INLINE void pass_store(int16_t *p, const struct pass *pass)
+VEC_INLINE void pass_load(struct pass pass, const int16_t *p)
 {
     VEC_UNROLL
     for (int i = 0; i < HELD; i++) {
-        vec_store(p + (ptrdiff_t)(pass->first + i * pass->step) * VEC_LANES, pass->v[i]);
+        pass.v[i] = vec_load(p + (ptrdiff_t)(pass.first + i * pass.step) * VEC_LANES);
     }
 }
 
-VEC_INLINE void pass_reduce(struct pass *pass, unsigned mask)
+VEC_INLINE void pass_store(int16_t *p, struct pass pass)
 {
     VEC_UNROLL
     for (int i = 0; i < HELD; i++) {
-        if (mask >> (pass->first + i * pass->step) & 1) {
-            pass->v[i] = v16_reduce(pass->v[i], Q);
+        vec_store(p + (ptrdiff_t)(pass.first + i * pass.step) * VEC_LANES, pass.v[i]);
+    }
+    /* Or compilers carry values into the next pass, and spill them. */
+    __asm__ volatile("" : : : "memory");
+}
+
+VEC_INLINE void pass_reduce(struct pass pass, unsigned mask)
+{
+    VEC_UNROLL
+    for (int i = 0; i < HELD; i++) {
+        if (mask >> (pass.first + i * pass.step) & 1) {
+            pass.v[i] = v16_reduce(pass.v[i], Q);
         }
     }
 }
 
-VEC_INLINE void pass_zip(struct pass *pass, int step, bool undo)
+VEC_INLINE void pass_zip(struct pass pass, int step, bool undo)
 {
     VEC_UNROLL
     for (int i = 0; i < HELD; i += 2) {
 #if VEC_BYTES == 64
         (void)step;
-        v32_zip_whole(&pass->v[i], &pass->v[i + 1], undo);
+        v32_zip_whole(&pass.v[i], &pass.v[i + 1], undo);
 #else
         const int bits = step == 0 || step == ZIPS - 1 ? 128 : 32;
         if (undo) {
-            vec_unzip(&pass->v[i], &pass->v[i + 1], bits);
+            vec_unzip(&pass.v[i], &pass.v[i + 1], bits);
         } else {
-            vec_zip(&pass->v[i], &pass->v[i + 1], bits);
+            vec_zip(&pass.v[i], &pass.v[i + 1], bits);
         }
 #endif
     }
@@ -94,53 +94,48 @@ VEC_INLINE vec_factor twiddles(int layer, int v, bool inverse)
                            index * 2 * VEC_LANES);
 }
 
-VEC_INLINE void pass_layer(struct pass *pass, int layer, bool inverse)
+VEC_INLINE void pass_layer(struct pass pass, int layer, bool inverse)
 {
     const vec q = v16_constant(Q);
-    const int apart = layer < ACROSS ? (PART_VECS >> (layer + 1)) / pass->step : 1;
+    const int apart = layer < ACROSS ? (PART_VECS >> (layer + 1)) / pass.step : 1;
     pass_reduce(pass, inverse ? 0 : forward_reductions[layer]);
     VEC_UNROLL
     for (int i = 0; i < HELD; i++) {
         if (i & apart) {
             continue;
         }
-        const vec_factor w = twiddles(layer, pass->first + i * pass->step, inverse);
+        const vec_factor w = twiddles(layer, pass.first + i * pass.step, inverse);
         if (!inverse) {
-            vec_butterfly(&pass->v[i], &pass->v[i + apart], w, q);
+            vec_butterfly(&pass.v[i], &pass.v[i + apart], w, q);
             continue;
         }
-        vec_butterfly_inverse(&pass->v[i], &pass->v[i + apart], w, q);
+        vec_butterfly_inverse(&pass.v[i], &pass.v[i + apart], w, q);
         if (layer == 0) { /* the final scaling, which w has too */
-            pass->v[i] =
-                v16_mul_factor(pass->v[i], vec_factor_load_twice(in_memory(inverse_across)), q);
+            pass.v[i] =
+                v16_mul_factor(pass.v[i], vec_factor_load_twice(in_memory(inverse_across)), q);
         }
     }
     pass_reduce(pass, inverse ? inverse_reductions[layer] : 0);
-}
-
-/* Keeps compilers from carrying one pass's values into the next, which would spill them. */
-VEC_INLINE void pass_end(int16_t *p, const struct pass *pass)
-{
-    pass_store(p, pass);
-    __asm__ volatile("" : : : "memory");
 }
 
 VEC_INLINE void outer_passes(int16_t *p, bool inverse)
 {
     VEC_UNROLL
     for (int first = 0; first < (OUTER > 0 ? 2 : 0); first++) {
-        struct pass pass = pass_load(p, first, 2);
+        vec held[HELD];
+        const struct pass pass = {held, first, 2};
+        pass_load(pass, p);
         VEC_UNROLL
         for (int i = 0; i < OUTER; i++) {
-            pass_layer(&pass, inverse ? OUTER - 1 - i : i, inverse);
+            pass_layer(pass, inverse ? OUTER - 1 - i : i, inverse);
         }
-        pass_end(p, &pass);
+        pass_store(p, pass);
     }
 }
 
 /* A step of the inner passes: the zip before a layer and that layer, or their inverses. The steps
  * past the last layer only zip. */
-VEC_INLINE void inner_step(struct pass *pass, int layer, bool inverse)
+VEC_INLINE void inner_step(struct pass pass, int layer, bool inverse)
 {
     if (layer == LAYERS && !inverse) {
         pass_reduce(pass, forward_reductions[LAYERS]);
@@ -163,12 +158,14 @@ VEC_INLINE void inner_passes(int16_t *p, bool inverse)
 {
     VEC_UNROLL
     for (int first = 0; first < PART_VECS; first += HELD) {
-        struct pass pass = pass_load(p, first, 1);
+        vec held[HELD];
+        const struct pass pass = {held, first, 1};
+        pass_load(pass, p);
         VEC_UNROLL
         for (int i = 0; i < ACROSS + ZIPS - OUTER; i++) {
-            inner_step(&pass, inverse ? ACROSS + ZIPS - 1 - i : OUTER + i, inverse);
+            inner_step(pass, inverse ? ACROSS + ZIPS - 1 - i : OUTER + i, inverse);
         }
-        pass_end(p, &pass);
+        pass_store(p, pass);
     }
 }
 
