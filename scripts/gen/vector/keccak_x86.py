@@ -6,23 +6,17 @@ lane and works in place, in the four-round cycle of the Keccak team's implementa
 Every round starts with the column parities in registers, and leaves the next ones there.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from gen.common import SRC, notice
-from gen.keccak import RHO, ROUND_CONSTANTS
-
-Code = Iterator[str]
+from gen.common import SRC
+from gen.keccak import RHO, ROUND_CONSTANTS, source
+from gen.vector.x86 import Code, assembly, byte_rotation, framed, merge, rotate_left
 
 STRIDE = 64  # bytes between the lanes of a state in seam/keccak_wide.h
 XOR3, CHI = 0x96, 0xD2  # truth tables of a ^ b ^ c and of a ^ (~b & c)
 SAVED = ["rbx", "rbp", "r12", "r13", "r14"]
 GENERAL = ["rax", "rcx", "rdx", "r8", "r9", "r10", "r11", *SAVED]
 YMM = [f"ymm{i}" for i in range(16)]
-
-
-def source(x: int, y: int) -> int:
-    """The lane that pi moves to column x of row y."""
-    return (x + 3 * y) % 5 + 5 * x
 
 
 def lanes(base: str, first: int, stride: int) -> list[str]:
@@ -56,25 +50,16 @@ def scalar_round(old: list[str], new: list[str], constant: str) -> Code:
             yield f"mov {new[x + 5 * y]}, {out}"
 
 
-def avx2_rotate(out: str, value: str, count: int) -> Code:
-    if count % 8:
-        yield f"vpsrlq ymm15, {value}, {64 - count}"
-        yield f"vpaddq {out}, {value}, {value}" if count == 1 else f"vpsllq {out}, {value}, {count}"
-        yield f"vpor {out}, {out}, ymm15"
-    elif count:
-        yield f"vpshufb {out}, {value}, [rip+.Lrotate{count}]"
-
-
 def avx2_round(old: list[str], new: list[str], constant: str) -> Code:
     c, d, b, spare = YMM[:5], YMM[5:10], YMM[10:15], YMM[15]
     for x in range(5):
-        yield from avx2_rotate(d[x], c[(x + 1) % 5], 1)
+        yield from rotate_left(d[x], c[(x + 1) % 5], 1, spare)
         yield f"vpxor {d[x]}, {d[x]}, {c[x - 1]}"
     for y in range(5):
         for x in range(5):
             lane = source(x, y)
             yield f"vpxor {b[x]}, {d[lane % 5]}, {old[lane]}"
-            yield from avx2_rotate(b[x], b[x], RHO[lane])
+            yield from rotate_left(b[x], b[x], RHO[lane], spare)
         if y == 4:  # here, rather than row by row, they fill the wait for the last row
             yield from (
                 f"vpxor {c[x]}, {c[x]}, {new[x + 5 * row]}" for x in range(5) for row in (1, 2, 3)
@@ -91,12 +76,6 @@ def avx2_round(old: list[str], new: list[str], constant: str) -> Code:
                 yield f"vpxor {c[x]}, {c[x]}, {out}"
 
 
-def merge(streams: Iterable[Code]) -> list[str]:
-    """Interleaves independent streams so that they end together."""
-    placed = [(i / len(s), line) for s in map(list, streams) for i, line in enumerate(s)]
-    return [line for _, line in sorted(placed, key=lambda pair: pair[0])]
-
-
 def loop(body: Iterable[str], rounds: int) -> Code:
     """rsi walks the round constants, which end on a multiple of 256."""
     yield from ("lea rsi, [rip+.Lconstants]", ".p2align 6", "1:")
@@ -106,9 +85,6 @@ def loop(body: Iterable[str], rounds: int) -> Code:
 
 def in_memory(scalar: list[str], vector: list[str]) -> Code:
     """Permutes the scalar state and the four vector states at these addresses; one may be empty."""
-    saved = [*SAVED, "r15"] if scalar else ["r15"]
-    yield from (f"push {register}" for register in saved)
-    yield from ("mov r15, rsp", f"sub rsp, {1024 if vector else 200}", "and rsp, -32")
     parts = []
     if scalar:
         parts.append((scalar_round, scalar, lanes("rsp", 0, 8)))
@@ -120,8 +96,6 @@ def in_memory(scalar: list[str], vector: list[str]) -> Code:
     there = merge(round_(state, spare, "[rsi]") for round_, state, spare in parts)
     back = merge(round_(spare, state, "[rsi+8]") for round_, state, spare in parts)
     yield from loop(there + back, 2)
-    yield "mov rsp, r15"
-    yield from (f"pop {register}" for register in reversed(saved))
     if vector:
         yield "vzeroupper"
 
@@ -182,29 +156,18 @@ def in_registers(ways: int) -> Code:
     yield "vzeroupper"
 
 
-def assembly(functions: dict[str, Code]) -> str:
-    lines = [f"/* {notice(__name__)} */", '#include "arch/avx2/asm.inc"', ""]
-    for name, code in functions.items():
-        lines += [f"FUNCTION {name}", *(f"    {line}" for line in [*code, "ret"])]
-        lines += [f"END {name}", ""]
-    lines += ["CONSTANTS", "    .p2align 8"]
-    for count in (8, 56):
-        order = ", ".join(str((i & 8) + (i - count // 8) % 8) for i in range(16))
-        lines += [f".Lrotate{count}:", *[f"    .byte {order}"] * 2]
-    lines += [".Lconstants:", *(f"    .quad {value:#018x}" for value in ROUND_CONSTANTS)]
-    return "\n".join(lines) + "\n"
-
-
 def files() -> dict[str, str]:
     spread = lanes("rdi", 0, STRIDE)
     avx2 = {
-        "pqkem_keccak_x1_bmi": in_memory(lanes("rdi", 0, 8), []),
-        "pqkem_keccak_x1_spread_bmi": in_memory(spread, []),
-        "pqkem_keccak_x4_avx2": in_memory([], spread),
-        "pqkem_keccak_x5_avx2": in_memory(lanes("rdi", 32, STRIDE), spread),
+        "pqkem_keccak_x1_bmi": framed(in_memory(lanes("rdi", 0, 8), []), SAVED, 200),
+        "pqkem_keccak_x1_spread_bmi": framed(in_memory(spread, []), SAVED, 200),
+        "pqkem_keccak_x4_avx2": framed(in_memory([], spread), [], 1024),
+        "pqkem_keccak_x5_avx2": framed(in_memory(lanes("rdi", 32, STRIDE), spread), SAVED, 1024),
     }
     avx512 = {f"pqkem_keccak_x{ways}_avx512": in_registers(ways) for ways in (4, 8)}
+    constants = [*byte_rotation(8), *byte_rotation(56), ".Lconstants:"]
+    constants += [f"    .quad {value:#018x}" for value in ROUND_CONSTANTS]
     return {
-        f"{SRC}/arch/avx2/hash/keccak_rounds.S": assembly(avx2),
-        f"{SRC}/arch/avx512/hash/keccak_rounds.S": assembly(avx512),
+        f"{SRC}/arch/avx2/hash/keccak_rounds.S": assembly(__name__, avx2, constants),
+        f"{SRC}/arch/avx512/hash/keccak_rounds.S": assembly(__name__, avx512, constants),
     }

@@ -1219,9 +1219,9 @@ FUNCTION pqkem_keccak_x4_avx2
     add rsi, 16
     test sil, sil
     jnz 1b
+    vzeroupper
     mov rsp, r15
     pop r15
-    vzeroupper
     ret
 END pqkem_keccak_x4_avx2
 
@@ -2041,6 +2041,7 @@ FUNCTION pqkem_keccak_x5_avx2
     add rsi, 16
     test sil, sil
     jnz 1b
+    vzeroupper
     mov rsp, r15
     pop r15
     pop r14
@@ -2048,7 +2049,6 @@ FUNCTION pqkem_keccak_x5_avx2
     pop r12
     pop rbp
     pop rbx
-    vzeroupper
     ret
 END pqkem_keccak_x5_avx2
 
