@@ -28,7 +28,7 @@ def colour(
     Kempe chain, and failing that takes one from its neighbours, which wait their turn again
     while random swaps stir the rest."""
     rng = random.Random(0)
-    colours = dict(fixed)
+    colours, anchors = dict(fixed), set(fixed)
     waiting = [node for node in reversed(order) if node not in fixed]
     for _ in range(len(order) + 600):
         if not waiting:
@@ -39,9 +39,9 @@ def colour(
             holders[colours[neighbour]].add(neighbour)
         usable = [c for c in range(count) if holders[c].isdisjoint(fixed)]
         usable.sort(key=lambda c: (len(holders[c]), rng.random()))
-        pairs = ((c, d) for c in usable[:13] for d in usable[:13] if c != d)
+        pairs = ((c, d) for c in usable[:13] for d in range(count) if c != d)
         for c, d in pairs:
-            if _swap_chain(graph, colours, holders[c], (c, d), holders[d] | fixed.keys()):
+            if _swap_chain(graph, colours, holders[c], (c, d), holders[d] | anchors):
                 colours[node] = c
                 break
         else:
@@ -53,5 +53,5 @@ def colour(
                 waiting.append(loser)
             for other in rng.sample(list(colours), min(40, len(colours))):
                 pair = colours[other], rng.randrange(count)
-                _swap_chain(graph, colours, {other}, pair, set(fixed))
+                _swap_chain(graph, colours, {other}, pair, anchors)
     return None

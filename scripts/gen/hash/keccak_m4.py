@@ -24,6 +24,7 @@ from gen.keccak import RHO, ROUND_CONSTANTS, half_of, source
 
 SCHEDULE = "keccak_m4.txt"
 REGISTERS = [*(f"r{n}" for n in range(1, 13)), "lr"]  # r0 points to the state
+SPARE = 10  # words of stack, for values that find no free word in the state
 FIRST, LAST = 0, 3
 WORDS = [f"a{x}{y}{half}" for y in range(5) for x in range(5) for half in "eo"]
 # Of the constants that the loop tests, only the last has none of these odd bits.
@@ -76,8 +77,8 @@ def steady_rotations() -> tuple[Pending, dict[str, int]]:
 
 
 def packed_constant(constant: int, steady: Pending) -> int:
-    """The even half of a round constant is 0 or 1, and goes on top. Below it is the odd half, turned
-    as the lane is, less its lowest bit, which is zero."""
+    """The even half of a round constant is 0 or 1, and goes on top. Below it is the odd half,
+    turned as the lane is, less its lowest bit, which is zero."""
     return half_of(constant, "e") << 31 | ror(half_of(constant, "o"), steady["r00o"]) >> 1
 
 
@@ -177,10 +178,10 @@ def files() -> dict[str, str]:
     ranges.tie(top, bottom)
     if not ranges.assign(REGISTER, len(REGISTERS)):
         raise ValueError(f"{SCHEDULE} does not fit the registers")
-    fixed = {n: word for end in (enter, leave) for word, n in enumerate(ranges.at(end))}
-    spare = next(n for n in range(0, 51, 2) if ranges.assign(MEMORY, len(WORDS) + n, fixed))
+    if not ranges.assign(MEMORY, len(WORDS) + SPARE, ranges.in_order(enter, leave)):
+        raise ValueError(f"{SCHEDULE} needs more than {SPARE} spare words")
     slots = [f"[r0, #{4 * n}]" for n in range(len(WORDS))]
-    slots += [f"[sp, #{4 + 4 * n}]" for n in range(spare)]
+    slots += [f"[sp, #{4 + 4 * n}]" for n in range(SPARE)]
     body = ranges.render({REGISTER: REGISTERS, MEMORY: slots})
     constants = [f".word {packed_constant(c, rounds.steady):#010x}" for c in ROUND_CONSTANTS[1:-1]]
 
@@ -188,15 +189,15 @@ def files() -> dict[str, str]:
 #include "arch/m4/asm.inc"
 
 /* void pqkem_keccak_permute_m4(uint64_t state[25]). It keeps r0 and uses no FPU register.
- * Stack: {40 + 4 * spare} bytes. [sp] walks through the round constants. */
+ * Stack: {40 + 4 * SPARE} bytes. [sp] walks through the round constants. */
 function pqkem_keccak_permute_m4
     push.w {{r4-r11, lr}}
-    sub.w sp, sp, #{4 + 4 * spare}
+    sub.w sp, sp, #{4 + 4 * SPARE}
     movw r1, #:lower16:.Lconstants - 4
     movt r1, #:upper16:.Lconstants - 4
     str.w r1, [sp]
 {m4.indented(m4.narrowed(body))}
-    add.w sp, sp, #{4 + 4 * spare}
+    add.w sp, sp, #{4 + 4 * SPARE}
     pop.w {{r4-r11, pc}}
 end_function pqkem_keccak_permute_m4
 

@@ -136,6 +136,10 @@ class Ranges:
     def at(self, instruction: Instruction) -> list[int]:
         return self.fields[self.code.index(instruction)]
 
+    def in_order(self, *instructions: Instruction) -> dict[int, int]:
+        """For `assign`: fixes the places of each instruction at 0, 1, 2 and so on."""
+        return {n: k for i in instructions for k, n in enumerate(self.at(i))}
+
     def tie(self, first: Instruction, second: Instruction) -> None:
         """Makes two instructions agree on their places, as the two ends of a loop must."""
         self._same.update(zip(self.at(second), self.at(first), strict=True))

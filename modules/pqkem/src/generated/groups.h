@@ -8,13 +8,15 @@
 
 extern const struct pqkem_aes_kernels pqkem_aes_public_avx2;
 extern const struct pqkem_aes_kernels pqkem_aes_public_avx512;
+extern const struct pqkem_aes_kernels pqkem_aes_public_m4;
 extern const struct pqkem_aes_kernels pqkem_aes_public_portable;
-#define PQKEM_GROUP_AES_PUBLIC {PQKEM_SLOT_LIST(&pqkem_aes_public_portable, &pqkem_aes_public_portable, &pqkem_aes_public_avx2, &pqkem_aes_public_avx512, &pqkem_aes_public_portable)}
+#define PQKEM_GROUP_AES_PUBLIC {PQKEM_SLOT_LIST(&pqkem_aes_public_portable, &pqkem_aes_public_m4, &pqkem_aes_public_avx2, &pqkem_aes_public_avx512, &pqkem_aes_public_portable)}
 
 extern const struct pqkem_aes_kernels pqkem_aes_secret_avx2;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_avx512;
+extern const struct pqkem_aes_kernels pqkem_aes_secret_m4;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_portable;
-#define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_portable, &pqkem_aes_secret_avx2, &pqkem_aes_secret_avx512, &pqkem_aes_secret_portable)}
+#define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_m4, &pqkem_aes_secret_avx2, &pqkem_aes_secret_avx512, &pqkem_aes_secret_portable)}
 
 extern const struct pqkem_bytes pqkem_bytes_m4;
 extern const struct pqkem_bytes pqkem_bytes_portable;
@@ -225,11 +227,13 @@ extern const struct pqkem_packer pqkem_pack9_vector;
 #define PQKEM_GROUP_PACK9 {PQKEM_SLOT_LIST(&pqkem_pack9_portable, &pqkem_pack9_m4, &pqkem_pack9_vector, &pqkem_pack9_vector, &pqkem_pack9_vector)}
 
 extern const struct pqkem_sha2_kernels pqkem_sha256_avx2;
+extern const struct pqkem_sha2_kernels pqkem_sha256_m4;
 extern const struct pqkem_sha2_kernels pqkem_sha256_portable;
-#define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_portable, &pqkem_sha256_avx2, &pqkem_sha256_avx2, &pqkem_sha256_portable)}
+#define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_m4, &pqkem_sha256_avx2, &pqkem_sha256_avx2, &pqkem_sha256_portable)}
 
 extern const struct pqkem_sha2_kernels pqkem_sha512_avx2;
+extern const struct pqkem_sha2_kernels pqkem_sha512_m4;
 extern const struct pqkem_sha2_kernels pqkem_sha512_portable;
-#define PQKEM_GROUP_SHA512 {PQKEM_SLOT_LIST(&pqkem_sha512_portable, &pqkem_sha512_portable, &pqkem_sha512_avx2, &pqkem_sha512_avx2, &pqkem_sha512_portable)}
+#define PQKEM_GROUP_SHA512 {PQKEM_SLOT_LIST(&pqkem_sha512_portable, &pqkem_sha512_m4, &pqkem_sha512_avx2, &pqkem_sha512_avx2, &pqkem_sha512_portable)}
 
 #endif

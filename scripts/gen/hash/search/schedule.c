@@ -2,14 +2,14 @@
  *
  *     schedule REGISTERS SEED STEPS TEMPERATURE < body > schedule
  *
- * A line is `value = operation operand...`. The operand x' is x of the iteration before, and @x only
- * has to come earlier. Operations named `enter` and `leave` stay at the two ends; `pointer` is a
- * load and `advance` a store. The output adds
- * `store` and `load` lines, and is a valid input.
+ * A line is `value = operation operand...`. The operand x' is x of the iteration before, and @x
+ * only has to come earlier. Operations named `enter` and `leave` stay at the two ends; `pointer` is
+ * a load and `advance` a store. The output adds `store` and `load` lines, and is a valid input.
  *
  * Every instruction takes a cycle, and a run of loads takes one more unless a store ends it.
  * Instructions sit on a circular grid with
  * gaps, so that moving one is a local change. */
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -292,6 +292,7 @@ static void read_operation(int value, int time)
     values[value].fixed = strcmp(operation, "enter") == 0 || strcmp(operation, "leave") == 0;
     for (const char *operand; (operand = strtok(NULL, " \n")) != NULL;) {
         const int input = find(operand + (operand[0] == '@'));
+        assert(values[input].use_count < MOST_USES);
         values[value].inputs[values[value].input_count++] = input;
         values[input].uses[values[input].use_count++] =
             (struct use){value, strchr(operand, '\'') ? GRID : 0, operand[0] != '@'};
@@ -326,8 +327,8 @@ static void read_body(void)
         count += lines[count][0] != '#';
     }
     for (int i = 0; i < count; i++) {
-        const int spread = ends[0] + (i - ends[0]) * (GRID - ends[0] - ends[1]) /
-                                         (count - ends[0] - ends[1]);
+        const int spread =
+            ends[0] + (i - ends[0]) * (GRID - ends[0] - ends[1]) / (count - ends[0] - ends[1]);
         const int time = i < ends[0] ? i : i >= count - ends[1] ? GRID - count + i : spread;
         const char *first = strtok(lines[i], " \n");
         const char *second = strtok(NULL, " \n");

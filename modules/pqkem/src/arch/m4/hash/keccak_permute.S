@@ -2,10 +2,10 @@
 #include "arch/m4/asm.inc"
 
 /* void pqkem_keccak_permute_m4(uint64_t state[25]). It keeps r0 and uses no FPU register.
- * Stack: 88 bytes. [sp] walks through the round constants. */
+ * Stack: 80 bytes. [sp] walks through the round constants. */
 function pqkem_keccak_permute_m4
     push.w {r4-r11, lr}
-    sub.w sp, sp, #52
+    sub.w sp, sp, #44
     movw r1, #:lower16:.Lconstants - 4
     movt r1, #:upper16:.Lconstants - 4
     str.w r1, [sp]
@@ -40,13 +40,13 @@ function pqkem_keccak_permute_m4
     ldr.w r6, [r0, #184]
     ldr.w r7, [r0, #192]
     ldr.w r11, [r0, #156]
-    str.n r2, [sp, #4]
+    str.n r2, [sp, #8]
     eor.w r9, r11, r9
     eor.w r1, r1, lr
     ldr.n r2, [r0, #72]
     ldr.w lr, [r0, #64]
     ldr.w r11, [r0, #48]
-    str.w r9, [r0, #72]
+    str.w r9, [r0, #112]
     eor.w r3, r12, r3
     eor.w r9, r4, r3
     ldr.w r3, [r0, #144]
@@ -65,21 +65,21 @@ function pqkem_keccak_permute_m4
     eor.w r3, r9, r5
     eor.w r9, r1, r12, ror #1
     ror.w r6, r9, #24
-    ldr.w r9, [r0, #72]
+    ldr.w r9, [r0, #112]
     ldr.w r5, [r0, #136]
-    str.n r6, [r0, #112]
+    str.w r6, [r0, #192]
     eor.w r2, r6, r2, ror #25
     eor.w r5, r5, r3
     ldr.n r3, [r0, #120]
-    str.w r2, [sp, #40]
+    str.n r2, [sp, #4]
     eor.w r2, r1, r5
     ror.w r2, r2, #24
     eor.w r5, r9, r5, ror #1
     ror.w r9, r5, #21
     eor.w r1, r6, r7, ror #25
-    ldr.w r5, [sp, #4]
+    ldr.w r5, [sp, #8]
     ldr.w r7, [r0, #172]
-    str.w r2, [r0, #192]
+    str.w r2, [sp, #40]
     eor.w r5, r5, r7
     eor.w lr, r9, lr, ror #22
     eor.w r2, r2, r7, ror #24
@@ -89,10 +89,10 @@ function pqkem_keccak_permute_m4
     eor.w r6, r5, r12
     ror.w r6, r6, #10
     eor.w r12, r7, r3, ror #11
-    str.w r9, [r0, #172]
+    str.w r9, [sp, #16]
     bic.w r5, r12, r8, ror #19
     eor.w r9, lr, r5, ror #18
-    str.w r9, [sp, #48]
+    str.w r9, [sp, #32]
     bic.w r9, r2, r12, ror #26
     bic.w r5, r8, lr, ror #27
     eor.w r8, r9, r8, ror #13
@@ -100,20 +100,20 @@ function pqkem_keccak_permute_m4
     str.w r8, [r0, #40]
     eor.w r8, r6, r9, ror #10
     eor.w r5, r5, r8, ror #3
-    str.w r5, [r0, #48]
+    str.w r5, [sp, #12]
     bic.w r5, r8, r2, ror #16
     bic.w lr, lr, r8, ror #8
     eor.w r12, r12, r5, ror #22
     ldr.w r5, [r0, #80]
     ldr.w r8, [r0, #0]
-    str.w r7, [sp, #16]
-    str.w r12, [sp, #12]
+    str.w r7, [r0, #80]
+    str.w r12, [r0, #20]
     eor.w r12, r7, r8, ror #11
     eor.w r8, r8, r5
     eor.w r8, r8, r10
     eor.w lr, lr, r2, ror #24
     ldr.w r2, [r0, #100]
-    str.w lr, [r0, #20]
+    str.w lr, [r0, #100]
     eor.w lr, r8, r3
     eor.w r8, r7, r10, ror #11
     eor.w r9, r2, r9
@@ -121,10 +121,10 @@ function pqkem_keccak_permute_m4
     ldr.w r3, [r0, #140]
     ldr.w r10, [r0, #60]
     ldr.w r7, [r0, #148]
-    str.w r5, [r0, #120]
+    str.w r5, [r0, #64]
     eor.w r9, r9, r10
     ldr.w r10, [r0, #180]
-    str.w r6, [sp, #24]
+    str.w r6, [sp, #8]
     eor.w r5, r6, r3, ror #10
     eor.w r3, r3, r9
     eor.w r9, r10, r3
@@ -135,13 +135,13 @@ function pqkem_keccak_permute_m4
     eor.w r2, r10, r7, ror #25
     eor.w r4, r3, r2, ror #7
     ldr.w r3, [r0, #160]
-    str.w r4, [sp, #36]
+    str.w r4, [r0, #72]
     bic.w r4, r2, r6, ror #4
     eor.w r3, r3, lr
     bic.w r2, r1, r2, ror #28
     eor.w r2, r6, r2
     ldr.w lr, [r0, #108]
-    str.w r2, [r0, #148]
+    str.w r2, [sp, #20]
     eor.w r9, r3, r9, ror #31
     ror.w r2, r9, #2
     eor.w r9, r2, r11, ror #2
@@ -150,15 +150,15 @@ function pqkem_keccak_permute_m4
     eor.w r4, r4, r9, ror #12
     bic.w r9, r9, r12, ror #13
     ldr.w r12, [r0, #28]
-    str.w r4, [r0, #100]
+    str.w r4, [r0, #120]
     eor.w r4, r1, r9, ror #8
     eor r6, r6, #0x1
     ldr.w r1, [r0, #188]
     ldr.w r9, [r0, #68]
     str.n r6, [r0, #0]
     ldr.n r6, [r0, #88]
-    str.w r10, [sp, #32]
-    str.w r4, [sp, #8]
+    str.w r10, [sp, #36]
+    str.w r4, [r0, #140]
     eor.w r10, r10, r12, ror #25
     eor.w r12, r1, r12
     eor.w r9, r12, r9
@@ -170,9 +170,9 @@ function pqkem_keccak_permute_m4
     eor.w r9, r3, r7
     ror.w r3, r9, #2
     ldr.w lr, [r0, #184]
-    ldr.w r9, [r0, #172]
+    ldr.w r9, [sp, #16]
     ldr.w r4, [r0, #36]
-    str.w r12, [r0, #64]
+    str.w r12, [r0, #48]
     eor.w r11, r6, r11
     eor.w r4, r3, r4, ror #2
     bic.w r6, r1, r8, ror #10
@@ -184,17 +184,17 @@ function pqkem_keccak_permute_m4
     eor.w r8, r1, r8, ror #21
     eor.w r6, r5, r6, ror #2
     ldr.n r5, [r0, #8]
-    ldr.n r1, [r0, #72]
-    str.w r6, [r0, #88]
+    ldr.n r1, [r0, #112]
+    str.w r6, [r0, #112]
     ldr.w r6, [r0, #168]
-    str.w r8, [r0, #72]
-    ldr.w r8, [r0, #120]
-    str.w lr, [r0, #28]
+    str.w r8, [r0, #148]
+    ldr.w r8, [r0, #64]
+    str.w lr, [r0, #172]
     eor.w r4, r12, r4, ror #21
     eor.w r11, r5, r11
     ldr.w r12, [r0, #176]
     ldr.w lr, [r0, #128]
-    str.w r4, [r0, #140]
+    str.w r4, [r0, #168]
     eor.w r11, r11, lr
     eor.w r11, r11, r6
     eor.w r7, r7, r11, ror #1
@@ -206,8 +206,8 @@ function pqkem_keccak_permute_m4
     eor.w r1, r11, r1
     ror.w r1, r1, #4
     eor.w r6, r2, r6, ror #2
-    ldr.w r2, [r0, #76]
-    str.w r6, [r0, #176]
+    ldr.n r2, [r0, #76]
+    str.n r6, [r0, #8]
     eor.w r2, r3, r2, ror #2
     bic.w r11, r2, r10, ror #5
     bic.w r6, r8, r2
@@ -219,22 +219,22 @@ function pqkem_keccak_permute_m4
     eor.w r5, r11, r12, ror #11
     ldr.w r12, [r0, #156]
     ldr.w r11, [r0, #144]
-    str.w r8, [r0, #76]
+    str.w r8, [r0, #156]
     eor.w r11, r9, r11, ror #22
     ldr.w r8, [r0, #104]
-    str.w r4, [r0, #156]
+    str.w r4, [r0, #64]
     eor.w r10, r6, r10, ror #5
     eor.w r6, r9, r8, ror #22
     ldr.w r4, [r0, #164]
-    ldr.w r9, [sp, #24]
+    ldr.w r9, [sp, #8]
     ldr.w r8, [r0, #60]
-    str.w r10, [r0, #168]
+    str.w r10, [r0, #28]
     eor.w r12, r3, r12, ror #2
     eor.w r4, r1, r4, ror #4
     eor.w r9, r9, r8, ror #10
     bic.w r8, lr, r4, ror #21
     eor.w r8, r8, r12, ror #28
-    str.w r8, [r0, #104]
+    str.w r8, [sp, #24]
     bic.w r8, r4, r12, ror #7
     eor.w r8, r8, r6, ror #11
     bic.w r12, r12, r6, ror #4
@@ -245,16 +245,16 @@ function pqkem_keccak_permute_m4
     eor.w r6, lr, r6
     ldr.w lr, [r0, #196]
     ldr.w r9, [r0, #4]
-    str.w r8, [r0, #196]
-    ldr.w r8, [r0, #48]
-    str.w r12, [r0, #36]
-    str.n r2, [sp, #44]
+    str.w r8, [r0, #128]
+    ldr.w r8, [sp, #12]
+    str.w r12, [r0, #4]
+    str.n r2, [r0, #76]
     str.n r5, [r0, #60]
-    str.w r4, [sp, #4]
+    str.w r4, [r0, #88]
     eor.w r12, r12, r2, ror #21
     eor.w r2, r3, lr, ror #2
-    ldr.w lr, [r0, #20]
-    str.w r6, [sp, #28]
+    ldr.w lr, [r0, #100]
+    str.w r6, [r0, #184]
     eor.w r10, r8, r10
     eor.w r8, lr, r5, ror #5
     eor.w lr, r8, r4, ror #4
@@ -264,8 +264,8 @@ function pqkem_keccak_permute_m4
     eor.w r10, r6, r10, ror #22
     ldr.w r5, [r0, #96]
     ldr.w r9, [r0, #52]
-    ldr.w r6, [r0, #192]
-    str.w r8, [r0, #128]
+    ldr.w r6, [sp, #40]
+    str.w r8, [r0, #36]
     eor.w r5, r7, r5, ror #3
     bic.w r8, r2, r11, ror #9
     eor.w r9, r6, r9, ror #24
@@ -278,13 +278,13 @@ function pqkem_keccak_permute_m4
     eor.w r4, r5, r4, ror #20
     ldr.w r5, [r0, #92]
     ldr.w r9, [r0, #136]
-    str.w r8, [r0, #8]
+    str.w r8, [r0, #104]
     eor.w lr, r2, lr, ror #24
     ldr.w r8, [r0, #44]
-    str.n r2, [sp, #20]
+    str.n r2, [r0, #96]
     eor r4, r4, #0x0
     ldr.n r2, [r0, #116]
-    str.w r11, [r0, #184]
+    str.w r11, [sp, #28]
     eor.w r6, r6, r5, ror #24
     eor.w r5, r11, r12, ror #19
     eor.w r11, r4, r10, ror #22
@@ -294,13 +294,13 @@ function pqkem_keccak_permute_m4
     eor.w r12, r12, r9, ror #20
     eor.w r5, r12, r5, ror #10
     ldr.w r8, [r0, #188]
-    str.n r4, [r0, #92]
+    str.w r4, [r0, #176]
     eor.w r3, r3, r2, ror #2
     ldr.n r2, [r0, #32]
-    ldr.w r4, [sp, #32]
-    str.w r12, [sp, #32]
-    ldr.w r12, [r0, #112]
-    str.w r5, [r0, #120]
+    ldr.n r4, [sp, #36]
+    str.w r12, [sp, #36]
+    ldr.w r12, [r0, #192]
+    str.w r5, [r0, #32]
     eor.w r5, r12, r2, ror #25
     bic.w r2, r6, r9, ror #7
     eor.w r2, r5, r2, ror #9
@@ -317,18 +317,18 @@ function pqkem_keccak_permute_m4
     eor.w r5, r5, r10, ror #28
     ldr.w lr, [r0, #152]
     ldr.w r10, [r0, #16]
-    str.n r2, [r0, #56]
+    str.w r2, [r0, #192]
     ldr.n r2, [r0, #124]
-    str.n r6, [r0, #32]
-    ldr.n r6, [r0, #68]
-    str.w r9, [r0, #68]
+    str.n r6, [r0, #16]
+    ldr.w r6, [r0, #68]
+    str.w r9, [r0, #92]
     eor.w r9, r12, lr, ror #25
     eor.w lr, r7, r10, ror #3
     eor.w r2, r1, r2, ror #4
     eor.w r7, r7, r11, ror #3
-    ldr.w r10, [r0, #176]
+    ldr.w r10, [r0, #8]
     ldr.w r11, [r0, #108]
-    str.w r5, [r0, #52]
+    str.w r5, [r0, #8]
     eor.w r11, r4, r11, ror #25
     eor.w r5, r4, r6, ror #25
     bic.w r12, r3, r5, ror #1
@@ -340,22 +340,22 @@ function pqkem_keccak_permute_m4
     eor.w r6, r6, r2, ror #9
     bic.w r10, r2, r3, ror #3
     ldr.w r2, [r0, #160]
-    str.w lr, [r0, #176]
+    str.w lr, [r0, #160]
     eor.w lr, r3, r12, ror #19
     eor.w r10, r10, r5, ror #4
     ldr.w r12, [r0, #12]
     ldr.n r5, [r0, #84]
-    ldr.n r3, [sp, #16]
+    ldr.n r3, [r0, #80]
     str.w r10, [r0, #84]
     eor.w r10, r1, r5, ror #4
     eor.w r1, r3, r2, ror #11
     bic.w r2, r9, r11, ror #23
     bic.w r5, r1, r9, ror #23
     eor.w r2, r7, r2, ror #9
-    ldr.w r3, [r0, #192]
-    str.w r2, [r0, #80]
+    ldr.n r3, [sp, #40]
+    str.n r2, [sp, #40]
     ldr.w r2, [r0, #132]
-    str.w lr, [r0, #112]
+    str.w lr, [r0, #152]
     eor.w r5, r11, r5, ror #18
     eor.w r2, r3, r2, ror #24
     bic.w r11, r11, r7
@@ -364,16 +364,16 @@ function pqkem_keccak_permute_m4
     bic.w r7, r7, r12, ror #13
     eor.w r1, r7, r1, ror #18
     eor.w r7, r12, r11, ror #19
-    ldr.w r11, [r0, #172]
+    ldr.w r11, [sp, #16]
     ldr.w r12, [r0, #24]
-    str.w r7, [r0, #96]
+    str.w r7, [r0, #12]
     eor.w r11, r11, r12, ror #22
     eor.w r12, r9, r3, ror #4
     eor.w lr, lr, r5, ror #16
-    ldr.n r3, [sp, #24]
-    ldr.n r7, [sp, #40]
+    ldr.n r3, [sp, #8]
+    ldr.n r7, [sp, #4]
     ldr.w r9, [r0, #180]
-    str.w r5, [r0, #132]
+    str.w r5, [r0, #52]
     eor.w r5, r3, r9, ror #10
     bic.w r3, r5, r2, ror #26
     bic.w r9, r10, r7, ror #3
@@ -384,19 +384,19 @@ function pqkem_keccak_permute_m4
     eor.w r10, r10, r7, ror #12
     bic.w r7, r7, r11, ror #31
     bic.w r11, r11, r5, ror #27
-    str.n r3, [r0, #124]
+    str.w r3, [r0, #132]
     eor.w r11, r2, r11, ror #11
     eor.w r3, r7, r5, ror #26
-    ldr.n r2, [r0, #88]
-    ldr.n r7, [sp, #8]
-    ldr.n r5, [sp, #36]
-    str.w r12, [r0, #44]
+    ldr.w r2, [r0, #112]
+    ldr.w r7, [r0, #140]
+    ldr.w r5, [r0, #72]
+    str.w r12, [r0, #116]
     eor.w r5, r11, r5, ror #4
     eor.w r5, r12, r5, ror #14
     eor.w r12, r5, r2, ror #11
-    ldr.w r5, [r0, #148]
-    ldr.w r2, [r0, #140]
-    str.w r6, [r0, #12]
+    ldr.w r5, [sp, #20]
+    ldr.w r2, [r0, #168]
+    str.w r6, [r0, #80]
     eor.w r7, r7, r3, ror #29
     eor.w r7, r1, r7, ror #6
     eor.w r2, r7, r2, ror #20
@@ -405,19 +405,19 @@ function pqkem_keccak_permute_m4
 1:
     eor.w lr, lr, r5, ror #6
     eor.w r7, r8, r12, ror #28
-    ldr.w r6, [r0, #72]
-    str.w r7, [r0, #192]
+    ldr.w r6, [r0, #148]
+    str.w r7, [r0, #180]
     eor.w r5, r7, r3, ror #22
     eor.w lr, r6, lr, ror #1
     ldr.w r6, [r0, #136]
-    ldr.w r3, [r0, #28]
-    str.w r5, [r0, #160]
+    ldr.w r3, [r0, #172]
+    str.w r5, [r0, #68]
     eor.w r8, r8, lr, ror #17
     eor.w r6, r6, lr, ror #15
     eor.w r5, r7, r4, ror #22
-    ldr.w lr, [sp, #48]
-    ldr.w r4, [r0, #120]
-    str.w r8, [sp, #40]
+    ldr.w lr, [sp, #32]
+    ldr.w r4, [r0, #32]
+    str.w r8, [sp, #16]
     eor.w r4, r4, lr, ror #25
     eor.w r11, r6, r11, ror #7
     eor.w r8, r8, lr, ror #7
@@ -425,42 +425,42 @@ function pqkem_keccak_permute_m4
     eor.w r1, r7, r1, ror #19
     eor.w r4, r4, r12, ror #13
     eor.w r7, lr, r3, ror #4
-    str.w r6, [r0, #152]
+    str.n r6, [r0, #32]
     bic.w r6, r7, r1, ror #19
     eor.w r6, r11, r6, ror #18
-    str.w r6, [sp, #16]
+    str.n r6, [r0, #24]
     bic.w r12, r8, r7, ror #26
     bic.w r6, r1, r11, ror #27
     eor.w r1, r12, r1, ror #13
-    ldr.w r12, [r0, #8]
-    str.w r1, [r0, #144]
+    ldr.w r12, [r0, #104]
+    str.w r1, [r0, #188]
     eor.w r1, r4, r12, ror #18
     eor.w r6, r6, r1, ror #3
-    str.w r6, [r0, #120]
+    str.w r6, [r0, #104]
     bic.w r6, r1, r8, ror #16
     bic.w r11, r11, r1, ror #8
     eor.w r7, r7, r6, ror #22
     ldr.n r6, [r0, #0]
-    str.w lr, [sp, #48]
-    ldr.n r1, [r0, #96]
-    str.w r7, [r0, #180]
+    str.w lr, [sp, #32]
+    ldr.n r1, [r0, #12]
+    str.w r7, [r0, #196]
     eor.w r7, lr, r6, ror #11
     eor.w r6, r6, r1, ror #7
     eor.w r6, r6, r9, ror #28
     eor.w r8, r11, r8, ror #24
-    ldr.w r11, [r0, #196]
-    str.w r8, [r0, #172]
+    ldr.w r11, [r0, #128]
+    str.w r8, [r0, #108]
     eor.w r6, r6, r3, ror #25
     eor.w r8, lr, r9, ror #7
     eor.w r3, r11, r12, ror #21
     eor.w r9, lr, r1, ror #18
-    ldr.w r12, [r0, #52]
-    ldr.w lr, [r0, #76]
-    ldr.w r1, [r0, #32]
-    str.w r9, [r0, #24]
+    ldr.w r12, [r0, #8]
+    ldr.w lr, [r0, #156]
+    ldr.w r1, [r0, #16]
+    str.w r9, [r0, #8]
     eor.w lr, r3, lr, ror #12
     ldr.w r9, [r0, #40]
-    str.w r4, [r0, #52]
+    str.w r4, [r0, #164]
     eor.w r3, r4, r1, ror #13
     eor.w r1, r1, lr, ror #16
     eor.w r9, r9, r1, ror #28
@@ -469,8 +469,8 @@ function pqkem_keccak_permute_m4
     bic.w r11, r7, r5, ror #11
     eor.w r2, r4, r12, ror #19
     eor.w r11, r11, r2, ror #7
-    ldr.w r1, [r0, #176]
-    str.w r11, [r0, #4]
+    ldr.w r1, [r0, #160]
+    str.w r11, [r0, #124]
     bic.w r11, r2, lr, ror #4
     eor.w r6, r1, r6, ror #2
     bic.w r1, r5, r2, ror #28
@@ -483,19 +483,19 @@ function pqkem_keccak_permute_m4
     eor.w r9, r11, r2, ror #12
     bic.w r2, r2, r7, ror #13
     ldr.w r7, [sp]
-    str.w r9, [r0, #28]
+    str.w r9, [r0, #172]
     ldr.w r11, [r7, #4]
     eor.w r5, r5, r2, ror #8
     eor.w r7, lr, r11, lsr #31
-    ldr.w lr, [r0, #104]
+    ldr.w lr, [sp, #24]
     str.w r7, [r0, #0]
-    str.w r11, [r0, #164]
-    ldr.w r9, [r0, #128]
-    ldr.w r11, [r0, #156]
-    str.w r4, [r0, #188]
-    ldr.n r2, [sp, #12]
-    ldr.n r7, [r0, #80]
-    str.w r5, [r0, #32]
+    str.w r11, [r0, #144]
+    ldr.w r9, [r0, #36]
+    ldr.w r11, [r0, #64]
+    str.n r4, [sp, #8]
+    ldr.n r2, [r0, #20]
+    ldr.n r7, [sp, #40]
+    str.n r5, [r0, #56]
     eor.w r5, r4, r9, ror #21
     eor.w r4, r2, r9, ror #27
     eor.w r4, r4, r11, ror #7
@@ -505,10 +505,10 @@ function pqkem_keccak_permute_m4
     eor.w r9, r9, r8, ror #21
     eor.w r12, r4, r12, ror #28
     eor.w r4, r6, r12
-    ldr.w r2, [sp, #20]
-    ldr.w r6, [r0, #152]
-    ldr.w lr, [r0, #12]
-    str.w r9, [r0, #196]
+    ldr.n r2, [r0, #96]
+    ldr.n r6, [r0, #32]
+    ldr.w lr, [r0, #80]
+    str.w r9, [r0, #12]
     eor.w r9, r7, r10, ror #23
     eor.w r2, r4, r2, ror #25
     bic.w r7, r11, r8, ror #10
@@ -519,18 +519,18 @@ function pqkem_keccak_permute_m4
     bic.w r8, r10, r3
     eor.w r11, r11, r8, ror #21
     eor.w r8, r3, r7, ror #2
-    str.w r8, [sp, #20]
+    str.w r8, [r0, #128]
     ldr.w r7, [r0, #136]
-    str.w r11, [r0, #136]
-    ldr.w r11, [r0, #100]
+    str.w r11, [sp, #4]
+    ldr.w r11, [r0, #120]
     ldr.w r3, [r0, #84]
-    str.w lr, [r0, #108]
+    str.w lr, [r0, #120]
     eor.w r10, r10, r2, ror #21
     eor.w r8, r11, r9, ror #30
-    ldr.w r9, [r0, #24]
-    ldr.w r2, [r0, #64]
-    ldr.w lr, [r0, #112]
-    str.w r10, [r0, #84]
+    ldr.w r9, [r0, #8]
+    ldr.w r2, [r0, #48]
+    ldr.w lr, [r0, #152]
+    str.w r10, [sp, #40]
     eor.w r8, r8, r2, ror #18
     eor.w r8, r8, r3, ror #11
     eor.w r10, r12, r8, ror #31
@@ -540,8 +540,8 @@ function pqkem_keccak_permute_m4
     eor.w lr, r10, lr, ror #13
     eor.w r7, r8, r7, ror #15
     eor.w r3, r1, r3, ror #9
-    ldr.w r1, [r0, #60]
-    str.w r3, [r0, #128]
+    ldr.n r1, [r0, #60]
+    str.n r3, [r0, #60]
     eor.w r3, r4, r1, ror #22
     bic.w r1, r3, r5, ror #5
     bic.w r8, r9, r3
@@ -551,24 +551,24 @@ function pqkem_keccak_permute_m4
     bic.w r11, r5, lr, ror #6
     eor.w r2, r2, r11, ror #17
     eor.w r11, r1, lr, ror #11
-    ldr.w lr, [r0, #88]
-    str.w r9, [r0, #60]
+    ldr.w lr, [r0, #112]
+    str.w r9, [r0, #36]
     eor.w r9, r6, lr, ror #4
-    ldr.w r1, [r0, #68]
-    ldr.w lr, [r0, #44]
-    str.n r2, [r0, #80]
+    ldr.w r1, [r0, #92]
+    ldr.w lr, [r0, #116]
+    str.w r2, [r0, #80]
     eor.w r2, r8, r5, ror #5
     eor.w r8, r6, lr, ror #25
-    ldr.n r6, [r0, #76]
-    ldr.w r5, [r0, #52]
-    ldr.w lr, [r0, #48]
-    str.w r2, [sp, #24]
+    ldr.w r6, [r0, #156]
+    ldr.w r5, [r0, #164]
+    ldr.w lr, [sp, #12]
+    str.w r2, [r0, #136]
     eor.w r1, r4, r1, ror #13
     eor.w lr, r7, lr, ror #24
     eor.w r6, r5, r6, ror #9
     bic.w r5, r12, lr, ror #21
     eor.w r5, r5, r1, ror #28
-    str.w r5, [r0, #44]
+    str.w r5, [r0, #8]
     bic.w r5, lr, r1, ror #7
     eor.w r5, r5, r8, ror #11
     bic.w r1, r1, r8, ror #4
@@ -577,18 +577,18 @@ function pqkem_keccak_permute_m4
     bic.w r6, r6, r12, ror #11
     eor.w lr, r6, lr
     eor.w r12, r12, r8
-    str.n r5, [r0, #116]
-    str.n r1, [r0, #112]
-    str.n r3, [r0, #8]
-    ldr.n r5, [r0, #92]
-    ldr.w r6, [r0, #20]
-    ldr.w r8, [r0, #120]
-    str.w r11, [r0, #92]
-    str.w lr, [r0, #68]
+    str.n r5, [r0, #112]
+    str.n r1, [r0, #92]
+    str.w r3, [r0, #96]
+    ldr.w r5, [r0, #176]
+    ldr.w r6, [r0, #100]
+    ldr.w r8, [r0, #104]
+    str.w r11, [r0, #176]
+    str.w lr, [r0, #84]
     eor.w r3, r1, r3, ror #21
     eor.w r6, r4, r6, ror #17
-    ldr.w r1, [r0, #172]
-    str.w r12, [r0, #96]
+    ldr.w r1, [r0, #108]
+    str.w r12, [r0, #44]
     eor.w r8, r8, r2
     eor.w r1, r1, r11, ror #5
     eor.w r11, r1, lr, ror #4
@@ -596,10 +596,10 @@ function pqkem_keccak_permute_m4
     bic.w r5, r1, r6, ror #27
     eor.w r2, r5, r9, ror #4
     eor.w r5, r12, r8, ror #22
-    ldr.w r8, [sp, #40]
-    ldr.w lr, [sp, #44]
-    ldr.w r12, [r0, #132]
-    str.w r2, [r0, #76]
+    ldr.w r8, [sp, #16]
+    ldr.w lr, [r0, #76]
+    ldr.w r12, [r0, #52]
+    str.w r2, [r0, #156]
     eor.w r2, r10, r12, ror #29
     bic.w r12, r6, r9, ror #9
     eor.w lr, r8, lr
@@ -612,13 +612,13 @@ function pqkem_keccak_permute_m4
     eor.w r1, r2, r1, ror #20
     str.w r12, [r0, #100]
     eor.w r11, lr, r11, ror #24
-    ldr.w r12, [r0, #164]
-    str.w lr, [r0, #88]
+    ldr.w r12, [r0, #144]
+    str.w lr, [r0, #76]
     eor.w r6, r1, r12, lsl #1
-    ldr.w r1, [r0, #72]
-    ldr.w lr, [r0, #36]
-    ldr.w r12, [r0, #168]
-    str.w r9, [r0, #132]
+    ldr.w r1, [r0, #148]
+    ldr.w lr, [r0, #4]
+    ldr.w r12, [r0, #28]
+    str.w r9, [r0, #152]
     eor.w r8, r8, lr, ror #11
     eor.w r3, r9, r3, ror #19
     eor.w r5, r6, r5, ror #22
@@ -627,15 +627,15 @@ function pqkem_keccak_permute_m4
     eor.w r12, r7, r12, ror #24
     eor.w r9, lr, r12, ror #20
     eor.w lr, r9, r3, ror #10
-    ldr.n r3, [sp, #4]
-    str.n r6, [sp, #4]
+    ldr.n r3, [r0, #88]
+    str.n r6, [r0, #116]
     eor.w r1, r4, r3, ror #21
-    ldr.w r4, [sp, #12]
-    ldr.w r6, [r0, #188]
-    str.w r9, [r0, #24]
-    ldr.w r9, [sp, #8]
-    ldr.w r3, [r0, #192]
-    str.w lr, [r0, #168]
+    ldr.n r4, [r0, #20]
+    ldr.n r6, [sp, #8]
+    str.w r9, [r0, #52]
+    ldr.w r9, [r0, #140]
+    ldr.w r3, [r0, #180]
+    str.w lr, [sp, #12]
     eor.w r9, r3, r9, ror #25
     bic.w lr, r8, r12, ror #7
     eor.w lr, r9, lr, ror #9
@@ -647,23 +647,23 @@ function pqkem_keccak_permute_m4
     eor.w r11, r12, r11, ror #12
     eor.w r4, r8, r4, ror #8
     eor.w r8, r5, lr, ror #18
-    ldr.w r5, [r0, #124]
-    str.w r11, [r0, #36]
+    ldr.w r5, [r0, #132]
+    str.w r11, [r0, #28]
     eor.w r11, r9, r2, ror #28
-    ldr.w r2, [r0, #148]
-    str.w lr, [r0, #12]
-    ldr.w r9, [r0, #140]
+    ldr.w r2, [sp, #20]
+    str.w lr, [r0, #144]
+    ldr.w r9, [r0, #168]
     str.w r4, [r0, #148]
-    ldr.w lr, [r0, #56]
-    str.w r12, [r0, #164]
+    ldr.w lr, [r0, #192]
+    str.w r12, [r0, #4]
     eor.w r4, r3, r9, ror #7
     eor.w r2, r10, r2, ror #3
     eor.w lr, r7, lr, ror #30
     eor.w r3, r10, r5, ror #29
-    ldr.w r12, [r0, #156]
-    ldr.w r10, [r0, #104]
-    ldr.w r5, [r0, #128]
-    str.w r11, [r0, #188]
+    ldr.w r12, [r0, #64]
+    ldr.w r10, [sp, #24]
+    ldr.w r5, [r0, #60]
+    str.w r11, [r0, #60]
     eor.w r10, r6, r10, ror #23
     eor.w r11, r6, r12, ror #1
     bic.w r12, r1, r11, ror #1
@@ -674,23 +674,23 @@ function pqkem_keccak_permute_m4
     bic.w r5, r5, lr, ror #10
     eor.w r2, r6, lr, ror #9
     bic.w r6, lr, r1, ror #3
-    str.w r12, [r0, #124]
+    str.w r12, [r0, #132]
     eor.w r5, r1, r5, ror #19
     eor.w r1, r6, r11, ror #4
-    ldr.w r11, [r0, #176]
-    ldr.w r12, [sp, #48]
-    ldr.n r6, [sp, #28]
-    str.n r1, [r0, #104]
+    ldr.w r11, [r0, #160]
+    ldr.w r12, [sp, #32]
+    ldr.w r6, [r0, #184]
+    str.w r1, [r0, #168]
     eor.w r7, r7, r6, ror #2
     eor.w r1, r12, r11, ror #9
     bic.w r11, r4, r10, ror #23
     bic.w r6, r1, r4, ror #23
     eor.w r12, r3, r11, ror #9
-    ldr.w lr, [r0, #184]
-    ldr.w r11, [sp, #40]
-    str.w r12, [r0, #64]
-    ldr.w r12, [sp, #32]
-    str.w r5, [sp, #28]
+    ldr.w lr, [sp, #28]
+    ldr.w r11, [sp, #16]
+    str.w r12, [r0, #48]
+    ldr.w r12, [sp, #36]
+    str.w r5, [r0, #184]
     eor.w r6, r10, r6, ror #18
     eor.w r12, r11, r12, ror #14
     bic.w r10, r10, r3
@@ -699,16 +699,16 @@ function pqkem_keccak_permute_m4
     bic.w r3, r3, r11, ror #13
     eor.w r1, r3, r1, ror #18
     eor.w r3, r11, r10, ror #19
-    ldr.w r10, [sp, #36]
-    ldr.w r11, [r0, #152]
-    str.w r3, [r0, #56]
+    ldr.w r10, [r0, #72]
+    ldr.w r11, [r0, #32]
+    str.w r3, [sp, #36]
     eor.w r3, r11, r10, ror #11
     eor.w r11, r4, lr, ror #4
     eor.w r10, r5, r6, ror #16
     ldr.w r5, [r0, #40]
-    ldr.w lr, [r0, #160]
-    ldr.w r4, [r0, #52]
-    str.w r6, [r0, #128]
+    ldr.w lr, [r0, #68]
+    ldr.w r4, [r0, #164]
+    str.w r6, [r0, #192]
     eor.w r5, r4, r5, ror #17
     bic.w r4, r5, r12, ror #26
     bic.w r6, r7, lr, ror #3
@@ -719,19 +719,19 @@ function pqkem_keccak_permute_m4
     eor.w r7, r7, lr, ror #12
     bic.w lr, lr, r3, ror #31
     bic.w r3, r3, r5, ror #27
-    str.n r4, [sp, #40]
+    str.w r4, [r0, #180]
     eor.w r4, r12, r3, ror #11
     eor.w lr, lr, r5, ror #26
-    ldr.n r5, [r0, #4]
-    ldr.w r3, [r0, #32]
-    ldr.w r12, [sp, #20]
-    str.w r11, [sp, #44]
+    ldr.n r5, [r0, #124]
+    ldr.n r3, [r0, #56]
+    ldr.w r12, [r0, #128]
+    str.w r11, [r0, #88]
     eor.w r5, r4, r5, ror #4
     eor.w r11, r11, r5, ror #14
     eor.w r5, r11, r12, ror #11
-    ldr.w r12, [r0, #84]
+    ldr.w r12, [sp, #40]
     ldr.w r11, [r0, #16]
-    str.w r2, [r0, #140]
+    str.w r2, [r0, #160]
     eor.w r3, r3, lr, ror #29
     eor.w r3, r1, r3, ror #6
     eor.w r12, r3, r12, ror #20
@@ -739,18 +739,18 @@ function pqkem_keccak_permute_m4
     eor.w r5, r5, r2, ror #27
     eor.w r10, r10, r11, ror #6
     eor.w r11, r8, r5, ror #28
-    ldr.w r3, [r0, #136]
-    str.w r11, [r0, #52]
+    ldr.w r3, [sp, #4]
+    str.w r11, [r0, #32]
     eor.w lr, r11, lr, ror #22
     eor.w r3, r3, r10, ror #1
-    ldr.w r2, [r0, #36]
-    ldr.w r10, [r0, #108]
-    str.w lr, [r0, #192]
+    ldr.w r2, [r0, #28]
+    ldr.w r10, [r0, #120]
+    str.w lr, [r0, #68]
     eor.w lr, r8, r3, ror #17
     eor.w r8, r2, r3, ror #15
     eor.w r2, r11, r9, ror #22
-    ldr.w r9, [sp, #16]
-    ldr.w r3, [r0, #168]
+    ldr.w r9, [r0, #24]
+    ldr.w r3, [sp, #12]
     str.w lr, [sp, #16]
     eor.w r3, r3, r9, ror #25
     eor.w r4, r8, r4, ror #7
@@ -759,10 +759,10 @@ function pqkem_keccak_permute_m4
     eor.w r1, r11, r1, ror #19
     eor.w r11, r3, r5, ror #13
     eor.w r3, r9, r10, ror #4
-    str.w r8, [r0, #160]
+    str.w r8, [r0, #24]
     bic.w r8, r3, r1, ror #19
     eor.w r5, r4, r8, ror #18
-    str.w r5, [sp, #48]
+    str.w r5, [sp, #32]
     bic.w r5, lr, r3, ror #26
     bic.w r8, r1, r4, ror #27
     eor.w r5, r5, r1, ror #13
@@ -770,31 +770,31 @@ function pqkem_keccak_permute_m4
     str.n r5, [r0, #40]
     eor.w r5, r11, r1, ror #18
     eor.w r8, r8, r5, ror #3
-    str.w r8, [r0, #48]
+    str.w r8, [sp, #12]
     bic.w r8, r5, lr, ror #16
     bic.w r4, r4, r5, ror #8
     eor.w r3, r3, r8, ror #22
     ldr.w r5, [r0, #0]
-    str.w r9, [r0, #108]
-    ldr.w r8, [r0, #56]
-    str.w r3, [sp, #12]
+    str.w r9, [sp, #8]
+    ldr.w r8, [sp, #36]
+    str.w r3, [r0, #20]
     eor.w r3, r9, r5, ror #11
     eor.w r5, r5, r8, ror #7
     eor.w r5, r5, r6, ror #28
     eor.w lr, r4, lr, ror #24
-    ldr.w r4, [r0, #116]
-    str.w lr, [r0, #20]
+    ldr.w r4, [r0, #112]
+    str.w lr, [r0, #100]
     eor.w r10, r5, r10, ror #25
     eor.w r6, r9, r6, ror #7
     eor.w r5, r4, r1, ror #21
     eor.w lr, r9, r8, ror #18
-    ldr.w r9, [r0, #188]
-    ldr.w r8, [r0, #60]
+    ldr.w r9, [r0, #60]
+    ldr.w r8, [r0, #36]
     ldr.w r1, [r0, #148]
-    str.w lr, [r0, #116]
+    str.w lr, [r0, #60]
     eor.w r8, r5, r8, ror #12
-    ldr.w r5, [r0, #144]
-    str.w r11, [r0, #188]
+    ldr.w r5, [r0, #188]
+    str.w r11, [r0, #164]
     eor.w lr, r11, r1, ror #13
     eor.w r8, r1, r8, ror #16
     eor.w r1, r5, r8, ror #28
@@ -803,13 +803,13 @@ function pqkem_keccak_permute_m4
     bic.w r4, r3, r2, ror #11
     eor.w r11, r8, r9, ror #19
     eor.w r4, r4, r11, ror #7
-    ldr.w r12, [r0, #124]
-    str.w r4, [sp, #36]
+    ldr.w r12, [r0, #132]
+    str.w r4, [r0, #72]
     bic.w r4, r11, r5, ror #4
     eor.w r12, r12, r10, ror #2
     bic.w r10, r2, r11, ror #28
     eor.w r10, r5, r10
-    str.w r10, [r0, #148]
+    str.w r10, [sp, #20]
     eor.w r1, r12, r1, ror #8
     eor.w r11, r1, r7, ror #19
     bic.w r10, r5, r11, ror #8
@@ -817,21 +817,21 @@ function pqkem_keccak_permute_m4
     eor.w r4, r4, r11, ror #12
     bic.w r3, r11, r3, ror #13
     ldr.w r10, [sp]
-    str.w r4, [r0, #100]
+    str.w r4, [r0, #120]
     ldr.w r11, [r10, #8]!
     tst r11, #0x4580
     eor.w r4, r2, r3, ror #8
     eor.w r5, r5, r11, lsr #31
-    ldr.n r3, [r0, #44]
+    ldr.n r3, [r0, #8]
     str.n r5, [r0, #0]
-    str.w r11, [r0, #56]
+    str.w r11, [sp, #28]
     str.w r10, [sp]
-    ldr.w r2, [r0, #76]
+    ldr.w r2, [r0, #156]
     ldr.w r11, [r0, #80]
-    str.w r8, [r0, #152]
-    ldr.w r10, [r0, #180]
-    ldr.n r5, [r0, #64]
-    str.n r4, [sp, #8]
+    str.w r8, [sp, #36]
+    ldr.w r10, [r0, #196]
+    ldr.w r5, [r0, #48]
+    str.w r4, [r0, #140]
     eor.w r8, r8, r2, ror #21
     eor.w r2, r10, r2, ror #27
     eor.w r2, r2, r11, ror #7
@@ -841,10 +841,10 @@ function pqkem_keccak_permute_m4
     eor.w r2, r2, r6, ror #21
     eor.w r3, r4, r9, ror #28
     eor.w r4, r12, r3
-    ldr.w r12, [r0, #88]
-    ldr.w r11, [r0, #160]
-    ldr.w r9, [r0, #140]
-    str.w r2, [r0, #64]
+    ldr.w r12, [r0, #76]
+    ldr.w r11, [r0, #24]
+    ldr.w r9, [r0, #160]
+    str.w r2, [r0, #48]
     eor.w r5, r5, r7, ror #23
     eor.w r12, r4, r12, ror #25
     bic.w r7, r10, r6, ror #10
@@ -855,18 +855,18 @@ function pqkem_keccak_permute_m4
     bic.w r6, r2, lr
     eor.w r10, r10, r6, ror #21
     eor.w lr, lr, r9, ror #2
-    str.w lr, [r0, #88]
-    ldr.w lr, [r0, #36]
-    str.w r10, [r0, #72]
-    ldr.w r10, [r0, #28]
-    ldr.w r9, [r0, #104]
-    str.n r7, [r0, #28]
+    str.w lr, [r0, #112]
+    ldr.w lr, [r0, #28]
+    str.w r10, [r0, #148]
+    ldr.w r10, [r0, #172]
+    ldr.w r9, [r0, #168]
+    str.w r7, [r0, #172]
     eor.w r2, r2, r12, ror #21
     eor.w r12, r10, r5, ror #30
-    ldr.n r5, [r0, #116]
-    ldr.w r6, [r0, #196]
-    ldr.w r7, [sp, #28]
-    str.w r2, [r0, #140]
+    ldr.n r5, [r0, #60]
+    ldr.n r6, [r0, #12]
+    ldr.w r7, [r0, #184]
+    str.w r2, [r0, #168]
     eor.w r12, r12, r6, ror #18
     eor.w r12, r12, r9, ror #11
     eor.w r2, r3, r12, ror #31
@@ -876,8 +876,8 @@ function pqkem_keccak_permute_m4
     eor.w r7, r2, r7, ror #13
     eor.w r12, r12, lr, ror #15
     eor.w r1, r1, r9, ror #9
-    ldr.w lr, [r0, #92]
-    str.w r1, [r0, #116]
+    ldr.w lr, [r0, #176]
+    str.w r1, [r0, #12]
     eor.w r1, r4, lr, ror #22
     bic.w r9, r1, r8, ror #5
     bic.w lr, r5, r1
@@ -887,24 +887,24 @@ function pqkem_keccak_permute_m4
     bic.w r5, r8, r7, ror #6
     eor.w r5, r3, r5, ror #17
     eor.w r9, r9, r7, ror #11
-    ldr.w r7, [sp, #20]
-    str.w r10, [r0, #76]
+    ldr.w r7, [r0, #128]
+    str.w r10, [r0, #156]
     eor.w r3, r11, r7, ror #4
-    ldr.w r10, [r0, #164]
-    ldr.w r7, [sp, #44]
-    str.w r5, [r0, #156]
+    ldr.w r10, [r0, #4]
+    ldr.n r7, [r0, #88]
+    str.n r5, [r0, #64]
     eor.w r5, lr, r8, ror #5
     eor.w lr, r11, r7, ror #25
-    ldr.w r7, [r0, #60]
-    ldr.w r8, [r0, #188]
-    ldr.w r11, [r0, #120]
-    str.w r5, [r0, #168]
+    ldr.w r7, [r0, #36]
+    ldr.w r8, [r0, #164]
+    ldr.w r11, [r0, #104]
+    str.w r5, [r0, #28]
     eor.w r10, r4, r10, ror #13
     eor.w r11, r12, r11, ror #24
     eor.w r7, r8, r7, ror #9
     bic.w r8, r6, r11, ror #21
     eor.w r8, r8, r10, ror #28
-    str.w r8, [r0, #104]
+    str.w r8, [sp, #24]
     bic.w r8, r11, r10, ror #7
     eor.w r8, r8, lr, ror #11
     bic.w r10, r10, lr, ror #4
@@ -913,18 +913,18 @@ function pqkem_keccak_permute_m4
     bic.w r7, r7, r6, ror #11
     eor.w r11, r7, r11
     eor.w r7, r6, lr
-    str.w r8, [r0, #196]
-    str.w r10, [r0, #36]
-    str.w r1, [sp, #44]
-    ldr.w lr, [sp, #4]
-    ldr.w r6, [r0, #172]
-    ldr.w r8, [r0, #48]
+    str.w r8, [r0, #128]
+    str.w r10, [r0, #4]
+    str.w r1, [r0, #76]
+    ldr.w lr, [r0, #116]
+    ldr.w r6, [r0, #108]
+    ldr.w r8, [sp, #12]
     str.w r9, [r0, #60]
-    str.w r11, [sp, #4]
+    str.w r11, [r0, #88]
     eor.w r10, r10, r1, ror #21
     eor.w r1, r4, r6, ror #17
-    ldr.n r6, [r0, #20]
-    str.n r7, [sp, #28]
+    ldr.w r6, [r0, #100]
+    str.w r7, [r0, #184]
     eor.w r8, r8, r5
     eor.w r5, r6, r9, ror #5
     eor.w r9, r5, r11, ror #4
@@ -933,9 +933,9 @@ function pqkem_keccak_permute_m4
     eor.w r6, r6, r3, ror #4
     eor.w lr, r7, r8, ror #22
     ldr.w r7, [sp, #16]
-    ldr.w r11, [r0, #8]
-    ldr.w r8, [r0, #128]
-    str.w r6, [r0, #128]
+    ldr.w r11, [r0, #96]
+    ldr.w r8, [r0, #192]
+    str.w r6, [r0, #36]
     eor.w r8, r2, r8, ror #29
     bic.w r6, r1, r3, ror #9
     eor.w r11, r7, r11
@@ -946,15 +946,15 @@ function pqkem_keccak_permute_m4
     bic.w r11, r11, r5, ror #10
     eor.w r1, r1, r11, ror #27
     eor.w r5, r8, r5, ror #20
-    str.w r6, [r0, #8]
+    str.w r6, [r0, #104]
     eor.w r11, r1, r9, ror #24
-    ldr.w r8, [r0, #56]
-    str.w r1, [sp, #20]
+    ldr.w r8, [sp, #28]
+    str.n r1, [r0, #96]
     eor.w r9, r5, r8, lsl #1
-    ldr.w r1, [r0, #136]
-    ldr.n r6, [r0, #112]
-    ldr.n r5, [sp, #24]
-    str.w r3, [r0, #184]
+    ldr.n r1, [sp, #4]
+    ldr.w r6, [r0, #92]
+    ldr.w r5, [r0, #136]
+    str.w r3, [sp, #28]
     eor.w r7, r7, r6, ror #11
     eor.w r6, r3, r10, ror #19
     eor.w r8, r9, lr, ror #22
@@ -963,15 +963,15 @@ function pqkem_keccak_permute_m4
     eor.w r10, r12, r5, ror #24
     eor.w r3, r1, r10, ror #20
     eor.w r1, r3, r6, ror #10
-    ldr.w r6, [r0, #68]
-    str.w r9, [r0, #92]
+    ldr.w r6, [r0, #84]
+    str.w r9, [r0, #176]
     eor.w r9, r4, r6, ror #21
-    ldr.w r5, [r0, #180]
-    ldr.w r4, [r0, #152]
-    str.n r3, [sp, #32]
-    ldr.n r6, [r0, #32]
-    ldr.n r3, [r0, #52]
-    str.n r1, [r0, #120]
+    ldr.w r5, [r0, #196]
+    ldr.n r4, [sp, #36]
+    str.n r3, [sp, #36]
+    ldr.n r6, [r0, #56]
+    ldr.n r3, [r0, #32]
+    str.w r1, [r0, #32]
     eor.w r6, r3, r6, ror #25
     bic.w r1, r7, r10, ror #7
     eor.w r1, r6, r1, ror #9
@@ -983,23 +983,23 @@ function pqkem_keccak_permute_m4
     eor.w r11, r10, r11, ror #12
     eor.w r7, r7, r5, ror #8
     eor.w r8, r8, r1, ror #18
-    ldr.n r5, [sp, #40]
+    ldr.w r5, [r0, #180]
     str.w r11, [r0, #136]
     eor.w r11, r6, lr, ror #28
     ldr.n r6, [r0, #16]
-    str.n r1, [r0, #56]
-    ldr.n r1, [r0, #84]
-    str.w r7, [r0, #32]
-    ldr.w lr, [r0, #12]
-    str.w r10, [r0, #68]
+    str.w r1, [r0, #192]
+    ldr.n r1, [sp, #40]
+    str.w r7, [r0, #16]
+    ldr.w lr, [r0, #144]
+    str.w r10, [r0, #92]
     eor.w r3, r3, r1, ror #7
     eor.w r6, r2, r6, ror #3
     eor.w r10, r12, lr, ror #30
     eor.w r1, r2, r5, ror #29
     ldr.n r5, [r0, #80]
-    ldr.n r2, [r0, #44]
-    ldr.w lr, [r0, #116]
-    str.w r11, [r0, #52]
+    ldr.n r2, [r0, #8]
+    ldr.w lr, [r0, #12]
+    str.w r11, [r0, #8]
     eor.w r11, r4, r2, ror #23
     eor.w r5, r4, r5, ror #1
     bic.w r2, r9, r5, ror #1
@@ -1010,23 +1010,23 @@ function pqkem_keccak_permute_m4
     bic.w r6, lr, r10, ror #10
     eor.w r7, r7, r10, ror #9
     bic.w r10, r10, r9, ror #3
-    str.w r2, [r0, #176]
+    str.w r2, [r0, #160]
     eor.w r2, r9, r6, ror #19
     eor.w r6, r10, r5, ror #4
-    ldr.w lr, [r0, #124]
-    ldr.w r9, [r0, #108]
-    ldr.n r5, [r0, #96]
+    ldr.w lr, [r0, #132]
+    ldr.w r9, [sp, #8]
+    ldr.n r5, [r0, #44]
     str.n r6, [r0, #84]
     eor.w r10, r12, r5, ror #2
     eor.w lr, r9, lr, ror #9
     bic.w r12, r3, r11, ror #23
     bic.w r9, lr, r3, ror #23
     eor.w r5, r1, r12, ror #9
-    ldr.w r6, [r0, #132]
+    ldr.w r6, [r0, #152]
     ldr.w r12, [sp, #16]
-    str.n r5, [r0, #80]
-    ldr.n r5, [r0, #24]
-    str.w r2, [r0, #112]
+    str.n r5, [sp, #40]
+    ldr.n r5, [r0, #52]
+    str.w r2, [r0, #152]
     eor.w r9, r11, r9, ror #18
     eor.w r5, r12, r5, ror #14
     bic.w r11, r11, r1
@@ -1035,16 +1035,16 @@ function pqkem_keccak_permute_m4
     bic.w r1, r1, r12, ror #13
     eor.w r1, r1, lr, ror #18
     eor.w r12, r12, r11, ror #19
-    ldr.w r11, [r0, #4]
-    ldr.w lr, [r0, #160]
-    str.w r12, [r0, #96]
+    ldr.w r11, [r0, #124]
+    ldr.w lr, [r0, #24]
+    str.w r12, [r0, #12]
     eor.w r11, lr, r11, ror #11
     eor.w r6, r3, r6, ror #4
     eor.w lr, r2, r9, ror #16
-    ldr.w r3, [r0, #144]
-    ldr.w r2, [r0, #192]
-    ldr.w r12, [r0, #188]
-    str.w r9, [r0, #132]
+    ldr.w r3, [r0, #188]
+    ldr.w r2, [r0, #68]
+    ldr.w r12, [r0, #164]
+    str.w r9, [r0, #52]
     eor.w r3, r12, r3, ror #17
     bic.w r12, r3, r5, ror #26
     bic.w r9, r10, r2, ror #3
@@ -1055,19 +1055,19 @@ function pqkem_keccak_permute_m4
     eor.w r10, r10, r2, ror #12
     bic.w r2, r2, r11, ror #31
     bic.w r11, r11, r3, ror #27
-    str.w r12, [r0, #124]
+    str.w r12, [r0, #132]
     eor.w r11, r5, r11, ror #11
     eor.w r3, r2, r3, ror #26
-    ldr.w r5, [sp, #36]
-    ldr.w r12, [sp, #8]
-    ldr.n r2, [r0, #88]
-    str.n r6, [r0, #44]
+    ldr.w r5, [r0, #72]
+    ldr.w r12, [r0, #140]
+    ldr.n r2, [r0, #112]
+    str.n r6, [r0, #116]
     eor.w r5, r11, r5, ror #4
     eor.w r6, r6, r5, ror #14
     eor.w r6, r6, r2, ror #11
-    ldr.w r2, [r0, #140]
-    ldr.w r5, [r0, #148]
-    str.w r7, [r0, #12]
+    ldr.w r2, [r0, #168]
+    ldr.n r5, [sp, #20]
+    str.n r7, [r0, #80]
     eor.w r12, r12, r3, ror #29
     eor.w r12, r1, r12, ror #6
     eor.w r12, r12, r2, ror #20
@@ -1077,19 +1077,19 @@ function pqkem_keccak_permute_m4
     eor.w r5, lr, r5, ror #6
     eor.w lr, r8, r12, ror #28
     ldr.w r6, [r0, #136]
-    ldr.w r7, [r0, #72]
-    str.w lr, [r0, #160]
+    ldr.w r7, [r0, #148]
+    str.w lr, [r0, #124]
     eor.w r3, lr, r3, ror #22
     ror.w r3, r3, #29
     eor.w r7, r7, r5, ror #1
-    ldr.n r5, [r0, #28]
-    str.n r3, [sp, #16]
+    ldr.w r5, [r0, #172]
+    str.w r3, [sp, #16]
     eor.w r3, r8, r7, ror #17
     eor.w r8, r6, r7, ror #15
     eor.w r4, lr, r4, ror #22
-    ldr.n r6, [r0, #120]
-    ldr.n r7, [sp, #48]
-    str.w r3, [sp, #40]
+    ldr.n r6, [r0, #32]
+    ldr.n r7, [sp, #32]
+    str.w r3, [sp, #32]
     eor.w r6, r6, r7, ror #25
     eor.w r11, r8, r11, ror #7
     ror.w r11, r11, #15
@@ -1099,14 +1099,14 @@ function pqkem_keccak_permute_m4
     ror.w lr, lr, #20
     eor.w r12, r6, r12, ror #13
     eor.w r6, r3, r5, ror #4
-    str.w r8, [sp, #48]
+    str.w r8, [r0, #56]
     bic.w r1, r6, lr, ror #31
     eor.w r1, r11, r1, ror #1
     str.w r1, [r0, #172]
     bic.w r8, r7, r6, ror #26
     bic.w r1, lr, r11
     eor.w r8, lr, r8, ror #7
-    ldr.w lr, [r0, #8]
+    ldr.w lr, [r0, #104]
     str.w r8, [r0, #180]
     eor.w r8, r12, lr, ror #18
     ror.w r8, r8, #23
@@ -1115,16 +1115,16 @@ function pqkem_keccak_permute_m4
     bic.w r1, r8, r7, ror #7
     bic.w r11, r11, r8
     eor.w r1, r1, r6, ror #1
-    ldr.w r8, [r0, #96]
+    ldr.w r8, [r0, #12]
     ldr.n r6, [r0, #0]
-    str.n r3, [sp, #24]
+    str.n r3, [sp, #8]
     str.w r1, [r0, #188]
     eor.w r1, r3, r6, ror #11
     ror.w r1, r1, #21
     eor.w r6, r6, r8, ror #7
     eor.w r6, r6, r9, ror #28
     eor.w r7, r11, r7, ror #7
-    ldr.w r11, [r0, #196]
+    ldr.w r11, [r0, #128]
     str.w r7, [r0, #196]
     eor.w r6, r6, r5, ror #25
     eor.w r5, r3, r9, ror #7
@@ -1132,13 +1132,13 @@ function pqkem_keccak_permute_m4
     eor.w r7, r11, lr, ror #21
     eor.w r8, r3, r8, ror #18
     ror.w lr, r8, #20
-    ldr.w r8, [r0, #32]
-    ldr.w r9, [r0, #76]
-    ldr.w r3, [r0, #52]
-    str.w lr, [r0, #120]
+    ldr.w r8, [r0, #16]
+    ldr.w r9, [r0, #156]
+    ldr.w r3, [r0, #8]
+    str.w lr, [r0, #44]
     eor.w lr, r7, r9, ror #12
     ldr.w r9, [r0, #40]
-    str.w r12, [r0, #96]
+    str.w r12, [r0, #104]
     eor.w r7, r12, r8, ror #13
     eor.w lr, r8, lr, ror #16
     eor.w r8, r9, lr, ror #28
@@ -1147,13 +1147,13 @@ function pqkem_keccak_permute_m4
     bic.w r9, r1, r4
     eor.w r11, lr, r3, ror #19
     eor.w r9, r9, r11, ror #28
-    ldr.w r2, [r0, #176]
+    ldr.w r2, [r0, #160]
     str.w r9, [r0, #24]
     bic.w r9, r11, r12, ror #4
     eor.w r2, r2, r6, ror #2
     bic.w r11, r4, r11, ror #28
     eor.w r11, r12, r11
-    ldr.w r6, [r0, #104]
+    ldr.w r6, [sp, #24]
     str.w r11, [r0, #16]
     eor.w r11, r2, r8, ror #8
     eor.w r8, r11, r10, ror #19
@@ -1162,15 +1162,15 @@ function pqkem_keccak_permute_m4
     eor.w r12, r1, r12
     eor.w r9, r8, r9, ror #28
     bic.w r8, r8, r1
-    ldr.w r1, [r0, #128]
+    ldr.w r1, [r0, #36]
     str.w r9, [r0, #8]
     eor.w r9, r4, r8
     eor r8, r12, #0x0
-    ldr.w r12, [sp, #12]
-    ldr.w r4, [r0, #156]
+    ldr.w r12, [r0, #20]
+    ldr.w r4, [r0, #64]
     str.w r8, [r0, #0]
-    ldr.w r8, [r0, #80]
-    str.w lr, [r0, #80]
+    ldr.w r8, [sp, #40]
+    str.w lr, [r0, #36]
     str.w r9, [r0, #32]
     eor.w lr, lr, r1, ror #21
     ror.w r9, lr, #25
@@ -1183,9 +1183,9 @@ function pqkem_keccak_permute_m4
     eor.w r6, r5, r6, ror #14
     eor.w lr, r12, r3, ror #28
     eor.w r2, r2, lr
-    ldr.w r4, [r0, #12]
-    ldr.w r12, [sp, #48]
-    ldr.w r3, [sp, #20]
+    ldr.w r4, [r0, #80]
+    ldr.w r12, [r0, #56]
+    ldr.w r3, [r0, #96]
     str.w r6, [r0, #128]
     eor.w r8, r8, r10, ror #23
     eor.w r6, r2, r3, ror #25
@@ -1198,17 +1198,17 @@ function pqkem_keccak_permute_m4
     bic.w r6, r4, r7
     eor.w r1, r1, r6, ror #14
     eor.w r7, r10, r7, ror #14
-    ldr.w r6, [r0, #100]
+    ldr.w r6, [r0, #120]
     ldr.w r10, [r0, #136]
     str.w r7, [r0, #144]
     ldr.n r7, [r0, #84]
     str.w r1, [r0, #136]
-    ldr.n r1, [r0, #120]
-    str.n r3, [r0, #120]
+    ldr.n r1, [r0, #44]
+    str.w r3, [r0, #120]
     eor.w r4, r5, r4, ror #14
     eor.w r3, r6, r8, ror #30
-    ldr.n r5, [r0, #112]
-    ldr.w r8, [r0, #64]
+    ldr.w r5, [r0, #152]
+    ldr.w r8, [r0, #48]
     str.w r4, [r0, #152]
     eor.w r3, r3, r8, ror #18
     eor.w r3, r3, r7, ror #11
@@ -1221,7 +1221,7 @@ function pqkem_keccak_permute_m4
     eor.w r3, r3, r10, ror #15
     eor.w r11, r11, r7, ror #9
     ldr.w r10, [r0, #60]
-    str.w r11, [r0, #192]
+    str.w r11, [sp, #4]
     eor.w r10, r2, r10, ror #22
     ror.w r10, r10, #20
     bic.w r11, r10, r9
@@ -1232,18 +1232,18 @@ function pqkem_keccak_permute_m4
     bic.w r10, r9, r5, ror #31
     eor.w r10, r10, r8, ror #8
     eor.w r11, r11, r5, ror #31
-    ldr.w r5, [r0, #68]
-    ldr.w r8, [r0, #88]
+    ldr.w r5, [r0, #92]
+    ldr.w r8, [r0, #112]
     str.w r1, [r0, #60]
     eor.w r1, r12, r8, ror #4
-    ldr.w r8, [r0, #44]
+    ldr.w r8, [r0, #116]
     str.w r10, [r0, #68]
     eor.w r10, r9, r7
     eor.w r12, r12, r8, ror #25
     ror.w r12, r12, #30
-    ldr.w r8, [r0, #48]
-    ldr.w r7, [r0, #96]
-    ldr.w r9, [r0, #76]
+    ldr.w r8, [sp, #12]
+    ldr.w r7, [r0, #104]
+    ldr.w r9, [r0, #156]
     str.w r10, [r0, #44]
     eor.w r5, r2, r5, ror #13
     eor.w r10, r3, r8, ror #24
@@ -1251,7 +1251,7 @@ function pqkem_keccak_permute_m4
     ror.w r8, r7, #19
     bic.w r9, r6, r10, ror #19
     eor.w r7, r9, r5, ror #26
-    ldr.w r9, [r0, #92]
+    ldr.w r9, [r0, #176]
     str.w r7, [r0, #108]
     bic.w r7, r10, r5, ror #7
     eor.w r7, r12, r7, ror #19
@@ -1261,19 +1261,19 @@ function pqkem_keccak_permute_m4
     bic.w r8, r8, r6
     eor.w r8, r8, r10, ror #19
     eor.w r12, r6, r12
-    ldr.w r10, [sp, #40]
-    ldr.n r6, [r0, #20]
+    ldr.w r10, [sp, #32]
+    ldr.n r6, [r0, #100]
     str.n r7, [r0, #100]
-    ldr.n r7, [sp, #44]
+    ldr.n r7, [r0, #76]
     str.n r5, [r0, #92]
-    ldr.w r5, [r0, #132]
+    ldr.n r5, [r0, #52]
     str.n r4, [r0, #52]
-    ldr.n r4, [r0, #72]
+    ldr.w r4, [r0, #148]
     str.w r11, [r0, #76]
-    ldr.w r11, [r0, #36]
+    ldr.w r11, [r0, #4]
     str.w r8, [r0, #116]
     eor.w r6, r2, r6, ror #17
-    ldr.w r8, [r0, #168]
+    ldr.w r8, [r0, #28]
     str.w r12, [r0, #84]
     eor.w r12, r3, r9, ror #12
     ror.w r9, r12, #28
@@ -1292,14 +1292,14 @@ function pqkem_keccak_permute_m4
     bic.w r7, r7, r9
     eor.w r6, r7, r6, ror #23
     eor.w r7, r9, r12
-    ldr.w r9, [sp, #12]
-    ldr.w r12, [sp, #4]
+    ldr.w r9, [r0, #20]
+    ldr.w r12, [r0, #88]
     str.n r5, [r0, #20]
-    ldr.n r5, [r0, #80]
-    str.n r6, [r0, #36]
+    ldr.n r5, [r0, #36]
+    str.w r6, [r0, #36]
     eor r7, r7, #0x82
     eor r7, r7, #0x80008000
-    ldr.n r6, [sp, #8]
+    ldr.w r6, [r0, #140]
     str.w r1, [r0, #12]
     eor.w r10, r10, r11, ror #11
     ror.w r1, r10, #3
@@ -1308,12 +1308,12 @@ function pqkem_keccak_permute_m4
     eor.w r10, r3, r8, ror #24
     ror.w r8, r10, #10
     eor.w r4, r8, r4, ror #22
-    ldr.w r10, [r0, #160]
+    ldr.w r10, [r0, #124]
     str.w r7, [r0, #4]
     eor.w r12, r2, r12, ror #21
     ror.w r7, r12, #10
-    ldr.w r12, [r0, #148]
-    ldr.w r2, [r0, #124]
+    ldr.w r12, [sp, #20]
+    ldr.w r2, [r0, #132]
     str.w r4, [r0, #132]
     eor.w r4, r10, r6, ror #25
     ror.w r6, r4, #26
@@ -1326,12 +1326,12 @@ function pqkem_keccak_permute_m4
     bic.w r9, r9, r11, ror #11
     eor.w r9, r1, r9, ror #11
     eor.w r11, r6, r11, ror #22
-    ldr.w r1, [r0, #56]
-    ldr.w r6, [r0, #140]
-    str.w r4, [r0, #124]
-    ldr.w r4, [r0, #156]
+    ldr.w r1, [r0, #192]
+    ldr.w r6, [r0, #168]
+    str.n r4, [r0, #124]
+    ldr.n r4, [r0, #64]
     str.w r9, [r0, #140]
-    ldr.w r9, [r0, #104]
+    ldr.w r9, [sp, #24]
     str.w r8, [r0, #156]
     eor.w r10, r10, r6, ror #7
     eor.w r6, lr, r12, ror #3
@@ -1339,8 +1339,8 @@ function pqkem_keccak_permute_m4
     eor.w r12, r3, r1, ror #30
     eor.w r1, lr, r2, ror #29
     ror.w r1, r1, #26
-    ldr.w lr, [r0, #176]
-    ldr.w r8, [r0, #192]
+    ldr.w lr, [r0, #160]
+    ldr.w r8, [sp, #4]
     str.w r11, [r0, #148]
     eor.w r11, r5, r9, ror #23
     ror.w r11, r11, #26
@@ -1355,14 +1355,14 @@ function pqkem_keccak_permute_m4
     bic.w r8, r8, r12, ror #10
     eor.w r4, r9, r12, ror #7
     bic.w r9, r12, r7, ror #25
-    ldr.w r2, [sp, #28]
-    ldr.w r12, [sp, #24]
+    ldr.w r2, [r0, #184]
+    ldr.w r12, [sp, #8]
     str.w r6, [r0, #160]
     eor.w r8, r7, r8, ror #29
     eor.w r6, r5, r9, ror #7
-    ldr.w r7, [sp, #32]
-    ldr.w r9, [sp, #40]
-    ldr.w r5, [r0, #184]
+    ldr.w r7, [sp, #36]
+    ldr.w r9, [sp, #32]
+    ldr.w r5, [sp, #28]
     str.w r6, [r0, #168]
     eor.w r3, r3, r2, ror #2
     ror.w r6, r3, #26
@@ -1370,9 +1370,9 @@ function pqkem_keccak_permute_m4
     bic.w r12, r10, r11, ror #29
     bic.w r2, r3, r10, ror #23
     eor.w r12, r1, r12, ror #3
-    ldr.w lr, [sp, #36]
+    ldr.w lr, [r0, #72]
     str.w r12, [r0, #88]
-    ldr.w r12, [sp, #48]
+    ldr.w r12, [r0, #56]
     str.w r8, [r0, #176]
     eor.w r2, r11, r2, ror #12
     eor.w r7, r9, r7, ror #14
@@ -1386,7 +1386,7 @@ function pqkem_keccak_permute_m4
     ldr.n r1, [r0, #40]
     str.n r5, [r0, #112]
     eor.w r8, r8, r11
-    ldr.n r5, [r0, #96]
+    ldr.n r5, [r0, #104]
     str.w r8, [r0, #80]
     eor.w lr, r12, lr, ror #11
     ror.w r8, lr, #28
@@ -1410,7 +1410,7 @@ function pqkem_keccak_permute_m4
     str.w r10, [r0, #72]
     str.w lr, [r0, #104]
     str.w r4, [r0, #184]
-    add.w sp, sp, #52
+    add.w sp, sp, #44
     pop.w {r4-r11, pc}
 end_function pqkem_keccak_permute_m4
 

@@ -35,4 +35,21 @@ PQKEM_INLINE void pqkem_aes_expand_words(uint32_t w[PQKEM_AES_KEY_WORDS], const 
 void pqkem_aes_table_expand(uint32_t *schedule, const uint8_t key[32]);
 void pqkem_aes_sliced_expand(uint32_t *schedule, const uint8_t key[32]);
 
+/* A run of blocks whose counts differ only in their low byte. That byte reaches one column of the
+ * first round, so little is left to do in the first two rounds. */
+struct pqkem_aes_run {
+    uint32_t second[4];   /* the state after round 2, less what column 0 of round 1 adds */
+    uint32_t first;       /* that column, less what the low byte adds */
+    uint32_t key_byte;    /* the byte of the key that meets the low byte */
+    uint32_t count;       /* the first low byte */
+    const uint32_t *keys; /* from round 3 */
+};
+
+/* Writes the blocks of a run, at least one. */
+typedef void pqkem_aes_run_fn(const struct pqkem_aes_run *run, uint8_t *out, size_t blocks);
+
+/* The `stream` of the table form, given a kernel for each run. */
+void pqkem_aes_table_runs(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32_t nonce,
+                          uint32_t counter, pqkem_aes_run_fn *kernel);
+
 #endif

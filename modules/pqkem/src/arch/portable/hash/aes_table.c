@@ -1,17 +1,21 @@
 /* AES-256 from one table of 1 KB. Its timing depends on the key, which must be public. */
 #include "arch/portable/hash/aes_parts.h"
 
-/* The table's entry for byte `row` of a column. */
+/* The table's entry for byte `row` of a column, and what that byte adds to its next column. */
 PQKEM_INLINE uint32_t entry(uint32_t column, unsigned row)
 {
     return pqkem_aes_table[column >> 8 * row & 0xFF];
 }
 
+PQKEM_INLINE uint32_t share(uint32_t column, unsigned row)
+{
+    return pqkem_ror32(entry(column, row), 32 - 8 * row);
+}
+
 /* A column after a whole round and after the last round, from the four that feed its rows. */
 PQKEM_INLINE uint32_t mixed(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
 {
-    return entry(a, 0) ^ pqkem_ror32(entry(b, 1), 24) ^ pqkem_ror32(entry(c, 2), 16) ^
-           pqkem_ror32(entry(d, 3), 8);
+    return share(a, 0) ^ share(b, 1) ^ share(c, 2) ^ share(d, 3);
 }
 
 PQKEM_INLINE uint32_t substituted(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
@@ -30,16 +34,44 @@ void pqkem_aes_table_expand(uint32_t *schedule, const uint8_t key[32])
     pqkem_aes_expand_words(schedule, key, sub_word);
 }
 
-static void stream(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32_t nonce,
-                   uint32_t counter)
+void pqkem_aes_table_runs(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32_t nonce,
+                          uint32_t counter, pqkem_aes_run_fn *kernel)
 {
-    for (; blocks > 0; blocks--, counter++, out += 16) {
-        const uint32_t *key = schedule;
-        uint32_t a = key[0] ^ nonce;
-        uint32_t b = key[1];
-        uint32_t c = key[2];
-        uint32_t d = key[3] ^ __builtin_bswap32(counter);
-        for (key += 4; key < schedule + 4 * PQKEM_AES_ROUNDS; key += 4) {
+    const uint32_t *key = schedule;
+    while (blocks > 0) {
+        const uint32_t a = key[0] ^ nonce;
+        const uint32_t d = key[3] ^ __builtin_bswap32(counter);
+        const uint32_t b1 = key[5] ^ mixed(key[1], key[2], d, a);
+        const uint32_t c1 = key[6] ^ mixed(key[2], d, a, key[1]);
+        const uint32_t d1 = key[7] ^ mixed(d, a, key[1], key[2]);
+        const struct pqkem_aes_run run = {
+            .second = {key[8] ^ share(b1, 1) ^ share(c1, 2) ^ share(d1, 3),
+                       key[9] ^ share(b1, 0) ^ share(c1, 1) ^ share(d1, 2),
+                       key[10] ^ share(c1, 0) ^ share(d1, 1) ^ share(b1, 3),
+                       key[11] ^ share(d1, 0) ^ share(b1, 2) ^ share(c1, 3)},
+            .first = key[4] ^ share(a, 0) ^ share(key[1], 1) ^ share(key[2], 2),
+            .key_byte = key[3] >> 24,
+            .count = counter & 0xFF,
+            .keys = key + 12,
+        };
+        const size_t length = blocks < 256 - run.count ? blocks : 256 - run.count;
+        kernel(&run, out, length);
+        out += 16 * length;
+        blocks -= length;
+        counter += (uint32_t)length;
+    }
+}
+
+static void write_run(const struct pqkem_aes_run *run, uint8_t *out, size_t blocks)
+{
+    for (uint32_t count = run->count; blocks > 0; blocks--, count++, out += 16) {
+        const uint32_t first = run->first ^ share((count ^ run->key_byte) << 24, 3);
+        uint32_t a = run->second[0] ^ share(first, 0);
+        uint32_t b = run->second[1] ^ share(first, 3);
+        uint32_t c = run->second[2] ^ share(first, 2);
+        uint32_t d = run->second[3] ^ share(first, 1);
+        const uint32_t *key = run->keys;
+        for (const uint32_t *last = key + PQKEM_AES_KEY_WORDS - 16; key != last; key += 4) {
             const uint32_t next_a = key[0] ^ mixed(a, b, c, d);
             const uint32_t next_b = key[1] ^ mixed(b, c, d, a);
             const uint32_t next_c = key[2] ^ mixed(c, d, a, b);
@@ -53,6 +85,12 @@ static void stream(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32
         pqkem_store32(out + 8, key[2] ^ substituted(c, d, a, b));
         pqkem_store32(out + 12, key[3] ^ substituted(d, a, b, c));
     }
+}
+
+static void stream(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32_t nonce,
+                   uint32_t counter)
+{
+    pqkem_aes_table_runs(schedule, out, blocks, nonce, counter, write_run);
 }
 
 const struct pqkem_aes_kernels pqkem_aes_public_portable = {

@@ -1,0 +1,162 @@
+/* Constant-time AES-256-CTR on two blocks at once. arch/portable/hash/aes_sliced.c describes the
+ * slices and the expanded key. Slice k is in register k. */
+#include "arch/m4/asm.inc"
+#include "arch/m4/hash/aes_sbox.inc"
+#include "arch/m4/hash/lanes.inc"
+
+/* The stack, above the S-box's spills. */
+#define KEY SBOX_SPILL_BYTES
+#define SCHEDULE (KEY + 4)
+#define OUT (KEY + 8)
+#define BLOCKS (KEY + 12)
+#define NONCE (KEY + 16)
+#define COUNTER (KEY + 56)
+
+/* out = in ^ (value rotated right) */
+.macro add_turned out, in, value, by
+    eor.w \out, \in, \value, ror #(\by) & 31
+.endm
+
+/* Splits a slice into the bits that wrap when each byte is rotated right by `shift`, and the rest. */
+.macro split wraps, rest, slice, shift
+    and \wraps, \slice, #0x01010101 * ((1 << (\shift)) - 1)
+    eor.w \rest, \slice, \wraps
+.endm
+
+/* MixColumns for one slice: it becomes `doubled` + below(slice) + below^2(t), and `t` is left as
+ * slice + below(slice). `doubled` may be `t` itself. */
+.macro mix_slice slice, t, doubled, round
+    .if \round
+    split r12, \t, \slice, 2 * \round
+    add_turned r12, \t, r12, -8
+    add_turned \t, \slice, r12, 8 + 2 * \round
+    add_turned \slice, \doubled, r12, 8 + 2 * \round
+    .else
+    add_turned \t, \slice, \slice, 8
+    add_turned \slice, \doubled, \slice, 8
+    .endif
+    .if \round & 1
+    split r12, r11, \t, 4
+    add_turned \slice, \slice, r11, 20
+    add_turned \slice, \slice, r12, 12
+    .else
+    add_turned \slice, \slice, \t, 16
+    .endif
+.endm
+
+/* Slice 7 goes first, because doubling needs its t for slices 0, 1, 3 and 4. That puts t7 into it in
+ * place of t6, which the end puts right. */
+.macro mix_columns round
+    mix_slice r7, r8, r8, \round
+    mix_slice r0, r9, r8, \round
+    eor.w r9, r9, r8
+    mix_slice r1, r10, r9, \round
+    mix_slice r2, r9, r10, \round
+    eor.w r9, r9, r8
+    mix_slice r3, r10, r9, \round
+    eor.w r10, r10, r8
+    mix_slice r4, r9, r10, \round
+    mix_slice r5, r10, r9, \round
+    mix_slice r6, r9, r10, \round
+    eor.w r9, r9, r8
+    eor.w r7, r7, r9
+.endm
+
+/* Adds the round key at r12 and moves past it. */
+.macro add_key
+    ldm.w r12!, {r8-r11}
+    eor.w r0, r0, r8
+    eor.w r1, r1, r9
+    eor.w r2, r2, r10
+    eor.w r3, r3, r11
+    ldm.w r12!, {r8-r11}
+    eor.w r4, r4, r8
+    eor.w r5, r5, r9
+    eor.w r6, r6, r10
+    eor.w r7, r7, r11
+.endm
+
+.macro swap_pairs shift, mask, low, high, more:vararg
+    swap_bits \low, \high, \shift, \mask, r8
+    .ifnb \more
+    swap_pairs \shift, \mask, \more
+    .endif
+.endm
+
+.macro put_columns at, first, second
+    sel r8, \first, \second
+    sel r9, \second, \first
+    str.w r8, [r12, #\at]
+    str.w r9, [r12, #\at + 8]
+.endm
+
+/* Ends one round and starts the next. */
+.macro round number
+    mix_columns \number
+    bl .Lkey_and_sbox
+.endm
+
+/* The `stream` of group aes_secret. Stack: 56 bytes and the S-box's spills. */
+function pqkem_aes_sliced_stream_m4
+    push.w {r0-r11, lr}
+    sub.w sp, sp, #SCHEDULE
+    mov r4, #0x00FF00FF
+    uadd8 r4, r4, r4 /* sel takes bytes 0 and 2 from its first operand */
+.Lblocks:
+    ldr.n r0, [sp, #NONCE]
+    ldr.n r6, [sp, #COUNTER]
+    ldr.n r2, [sp, #SCHEDULE]
+    str.n r2, [sp, #KEY]
+    adds r7, r6, #1
+    adds r1, r6, #2
+    str.n r1, [sp, #COUNTER]
+    mov r1, r0
+    .irp slice, r2, r3, r4, r5
+    movs \slice, #0
+    .endr
+    rev.n r6, r6
+    rev.n r7, r7
+    bl .Ltranspose
+    bl .Lkey_and_sbox
+1:  round 1
+    ldr.w r8, [sp, #SCHEDULE]
+    ldr.w r12, [sp, #KEY]
+    sub.w r8, r12, r8
+    cmp.w r8, #32 * 14
+    beq.w 2f
+    round 2
+    round 3
+    round 0
+    b.w 1b
+2:  add_key
+    bl .Ltranspose
+
+    /* Rows 1 and 3 are two columns from home. */
+    ldr.w r12, [sp, #OUT]
+    ldr.w lr, [sp, #BLOCKS]
+    put_columns 0, r0, r4
+    put_columns 4, r2, r6
+    put_columns 16, r1, r5
+    put_columns 20, r3, r7
+    add.w r12, r12, #32
+    subs.w lr, lr, #2
+    str.w r12, [sp, #OUT]
+    str.w lr, [sp, #BLOCKS]
+    bne.w .Lblocks
+    add.w sp, sp, #NONCE + 4
+    pop.w {r4-r11, pc}
+
+.Lkey_and_sbox:
+    ldr.w r12, [sp, #KEY]
+    add_key
+    str.w r12, [sp, #KEY]
+    sbox
+    bx lr
+
+    .balign 4
+.Ltranspose:
+    swap_pairs 1, 0x55555555, r0, r1, r2, r3, r4, r5, r6, r7
+    swap_pairs 2, 0x33333333, r0, r2, r1, r3, r4, r6, r5, r7
+    swap_pairs 4, 0x0F0F0F0F, r0, r4, r1, r5, r2, r6, r3, r7
+    bx lr
+end_function pqkem_aes_sliced_stream_m4

@@ -1,0 +1,7 @@
+#include "seam/sha2.h"
+
+void pqkem_sha256_compress_m4(void *state, const uint8_t *blocks, size_t count);
+void pqkem_sha512_compress_m4(void *state, const uint8_t *blocks, size_t count);
+
+const struct pqkem_sha2_kernels pqkem_sha256_m4 = {.compress = pqkem_sha256_compress_m4};
+const struct pqkem_sha2_kernels pqkem_sha512_m4 = {.compress = pqkem_sha512_compress_m4};
