@@ -48,7 +48,7 @@ def clang_tidy(files: Files) -> bool:
 
 def ruff(files: Files) -> bool:
     sources = _scripts(files, ".py", b"python")
-    actions = (["check"], ["format", "--check"]) if sources else ()
+    actions = (["check", "--output-format=concise"], ["format", "--check"]) if sources else ()
     outcomes = [
         _passes(sys.executable, "-m", "ruff", *action, "-q", *sources) for action in actions
     ]
