@@ -63,7 +63,6 @@ static const struct bench_error *read_text(void)
             return &bench_error_closed;
         }
         if (byte == CTRL_C) {
-            echo_text("\r\n");
             return &bench_error_stopped;
         }
         if (byte == '\r' || byte == '\n' || byte == BENCH_CLOSED) {

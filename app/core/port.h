@@ -21,8 +21,7 @@ struct bench_platform {
     const char *port;
     const char *board;
     const char *cpu;
-    const char *counter; /* cycles, modelled-cycles, instructions, ns or broken */
-    uint32_t clock_hz;   /* 0 if unknown, and then the wait states are unknown too */
+    uint32_t clock_hz; /* 0 if unknown, and then the wait states are unknown too */
     uint32_t wait_states;
     bool echo; /* whether a person's terminal needs what they type sent back */
 };
@@ -37,8 +36,12 @@ void bench_report_fault(uint32_t pc, uint32_t lr, uint32_t status);
 int bench_port_read(bool wait);
 void bench_port_write(char byte);
 
-/* A counter that may wrap. Read it exactly twice for each interval: the cycle model profiles what
- * lies between. */
+/* Starts and checks the counter, and says what it counts: cycles, modelled-cycles, instructions or
+ * ns; or else broken. A debugger that detaches may stop it, so each `identify` asks again. */
+const char *bench_port_start_counter(void);
+
+/* The counter, which may wrap. Read it exactly twice for each interval: the cycle model profiles
+ * what lies between. */
 uint32_t bench_port_counter(void);
 
 /* Masks interrupts, and returns what bench_port_unmask needs to undo that. */

@@ -22,6 +22,13 @@ static const struct bench_error no_such_backend = {"backend", "no such backend h
 
 static const struct bench_platform *platform;
 
+static const char *start_counter(void)
+{
+    const char *counts = bench_port_start_counter();
+    bench_meter_calibrate();
+    return counts;
+}
+
 static const struct bench_error *identify(const char *const *words)
 {
     (void)words;
@@ -34,7 +41,7 @@ static const struct bench_error *identify(const char *const *words)
     bench_record_text("cpu", platform->cpu);
     bench_record_text("compiler", COMPILER);
     bench_record_text("flags", bench_flags);
-    bench_record_text("counter", platform->counter);
+    bench_record_text("counter", start_counter());
     if (platform->clock_hz) {
         bench_record_number("clock_hz", platform->clock_hz);
         bench_record_number("wait_states", platform->wait_states);
@@ -159,7 +166,7 @@ void bench_serve(const struct bench_platform *description)
 {
     platform = description;
     bench_set_echo(platform->echo);
-    bench_meter_calibrate();
+    start_counter();
     bench_new_line();
     bench_record_begin("boot");
     bench_record_text("text", "pqkem benchmark firmware; type help");
@@ -170,10 +177,13 @@ void bench_serve(const struct bench_platform *description)
         if (error == &bench_error_closed) {
             return;
         }
-        error = error ? error : run(&line);
         if (error == &bench_error_stopped) {
+            /* No reply: a greeting follows at once, and a polled UART is deaf while it sends. */
+            bench_arena_reset();
             bench_set_echo(platform->echo);
+            continue;
         }
+        error = error ? error : run(&line);
         bench_record_begin(error ? "error" : "ok");
         if (error) {
             bench_arena_reset();

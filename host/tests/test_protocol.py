@@ -107,7 +107,7 @@ def test_kernels_of_a_set_that_was_not_verified_are_not_figures():
             [*["usage"] * 2, *["ok"] * 2, "usage"],
         ),
         (b"x" * 5000 + b"\na b c d e f g h i\n", ["too-long", "usage"]),
-        (b"half a li\x03verify ml-kem-512\n", ["stopped", "verified", "ok"]),
+        (b"half a li\x03verify ml-kem-512\n", ["verified", "ok"]),
         (b"measure ml-kem-512 9999\n\x03", ["verified", *["sample"] * 7, "stopped"]),
     ],
     ids=lambda value: str(value)[:24],

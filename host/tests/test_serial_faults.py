@@ -77,6 +77,10 @@ FAULTS = {
     "lost": (lambda *_: b"", "was lost"),
     "stale": (lambda line, _: resealed(line, line[4:12].decode(), "0badf00d"), "stale record"),
     "reset": (lambda line, _: line[:30] + b"\x00*** Booting ***" + BOOT, "was reset in mid-run"),
+    "stopped counter": (
+        lambda line, _: resealed(line, "count=", "count=0 was="),
+        "counter stopped",
+    ),
     "hard fault": (lambda *_: FAULT, "hard fault at pc 0x08001234"),
 }
 

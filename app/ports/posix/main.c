@@ -42,6 +42,11 @@ void bench_port_write(char byte)
     putchar_unlocked(byte);
 }
 
+const char *bench_port_start_counter(void)
+{
+    return "ns";
+}
+
 uint32_t bench_port_counter(void)
 {
     struct timespec now;
@@ -83,7 +88,6 @@ int main(void)
         .port = "posix",
         .board = "none",
         .cpu = uname(&system) == 0 ? system.machine : "unknown",
-        .counter = "ns",
     };
     stack_limit = (uint32_t *)__builtin_frame_address(0) - STACK_WORDS;
     bench_serve(&platform);

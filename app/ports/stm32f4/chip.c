@@ -17,7 +17,7 @@ uint32_t bench_port_counter(void)
 }
 
 /* Times a loop of two instructions and three cycles a turn, across the counter's wrap. */
-static const char *check_counter(void)
+const char *bench_port_start_counter(void)
 {
     DEMCR |= DEMCR_TRCENA;
     DWT_CTRL |= DWT_CYCCNTENA;
@@ -30,7 +30,7 @@ static const char *check_counter(void)
     bench_port_unmask(key);
 
     const uint32_t tenths = (count + CHECK_LOOPS / 20) / (CHECK_LOOPS / 10);
-    if (tenths == 30) {
+    if (tenths >= 30 && tenths <= 90) { /* wait states add some if the flash's cache is off */
         return CPUID ? "cycles" : "modelled-cycles"; /* the cycle model has no CPUID */
     }
     return tenths == 20 ? "instructions" : "broken";
@@ -58,7 +58,6 @@ void bench_chip_describe(struct bench_platform *platform, uint32_t hse_hz)
 #else
     platform->cpu = "Cortex-M4";
 #endif
-    platform->counter = check_counter();
     platform->clock_hz = read_clock(hse_hz);
     platform->wait_states = CHIP_FLASH_ACR & 15;
 }

@@ -18,8 +18,8 @@
 #define CHIP_SOURCE_HSE 1U
 #define CHIP_SOURCE_PLL 2U
 
-/* Starts and checks the cycle counter, and fills in the platform's CPU, counter, clock and wait
- * states from the chip's registers. `hse_hz` is the board's external clock. */
+/* Fills in the platform's CPU, and its clock and wait states from the chip's registers. `hse_hz` is
+ * the board's external clock. */
 void bench_chip_describe(struct bench_platform *platform, uint32_t hse_hz);
 
 #endif

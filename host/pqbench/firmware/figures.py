@@ -8,13 +8,14 @@ from pqbench.errors import PqbenchError
 from pqbench.firmware.protocol import Message
 from pqbench.results import Basis, Platform, Record, Result, Unit
 
-# The firmware times a known loop at boot, and so finds out what its counter counts.
+# The firmware times a known loop, and so finds out what its counter counts.
 COUNTERS: dict[str, tuple[Unit, Basis]] = {
     "cycles": ("cycles", "measured"),
     "modelled-cycles": ("cycles", "modelled"),
     "instructions": ("instructions", "emulated"),
     "ns": ("ns", "measured"),
 }
+_RESTART = "Detach any debugger, switch the board off and on, and run again."
 
 
 def platform_of(identity: Message) -> Platform:
@@ -30,10 +31,7 @@ class Figures:
 
     def __init__(self, target: str, identity: Message) -> None:
         if identity["counter"] not in COUNTERS:
-            raise PqbenchError(
-                "The firmware's cycle counter failed its check at boot, so nothing can be "
-                "measured. Detach any debugger, switch the board off and on, and run again."
-            )
+            raise PqbenchError(f"The firmware's cycle counter failed its check. {_RESTART}")
         self.unit, self.basis = COUNTERS[identity["counter"]]
         self._target = target
         self.platform = platform_of(identity)
@@ -47,6 +45,8 @@ class Figures:
         subject = message["backend"], message["set"]
         if message.kind == "verified":
             self._verified.add(subject)
+        elif "work" in message.fields and message.number("count") == 0:
+            raise PqbenchError(f"The firmware's cycle counter stopped in mid-run. {_RESTART}")
         elif subject in self._verified:
             self._samples[(*subject, message["op"])].append(message)
 

@@ -33,7 +33,7 @@ def _measure_image(image: images.Image, request: Request) -> Iterator[Result]:
     intervals: dict[tuple[str, str, int], Interval] = {}
     with Machine.started(image.elf) as machine:
         session = Session(machine)
-        machine.intervals.clear()  # those of the checks at boot
+        machine.intervals.clear()  # those of the counter's checks
 
         def on_sample(sample: Message) -> None:
             key = sample["set"], sample["op"], sample.number("count")
