@@ -64,10 +64,10 @@ VEC_INLINE vec v16_lower(vec a, vec q)
     return v16_min_u(a, v16_sub(a, q));
 }
 
-/* (a, b) becomes (a + w * b, a - w * b). */
+/* (a, b) becomes (a + w * b, a - w * b). Here and below the product is opaque, or compilers merge
+ * its subtraction into the sums that follow, at the cost of an instruction. */
 VEC_INLINE void vec_butterfly(vec *a, vec *b, vec_factor w, vec q)
 {
-    /* Opaque, or compilers spread the product's subtraction over both results. */
     vec product = vec_opaque(v16_mul_factor(*b, w, q));
     *b = v16_sub(*a, product);
     *a = v16_add(*a, product);
@@ -78,7 +78,7 @@ VEC_INLINE void vec_butterfly_inverse(vec *a, vec *b, vec_factor w, vec q)
 {
     vec difference = v16_sub(*a, *b);
     *a = v16_add(*a, *b);
-    *b = v16_mul_factor(difference, w, q);
+    *b = vec_opaque(v16_mul_factor(difference, w, q));
 }
 
 #if VEC_BYTES == 32

@@ -10,8 +10,6 @@
 #include "arch/vector/vec_modular.h"
 #include "seam/mlwe.h"
 
-#define STEP (2 * VEC_LANES) /* coefficients taken at a time */
-
 /* (1, root) for the blocks from coefficient `at`. */
 VEC_INLINE vec_factor roots_at(size_t at)
 {
@@ -19,102 +17,130 @@ VEC_INLINE vec_factor roots_at(size_t at)
 }
 
 #ifdef __aarch64__
-#include "arch/vector/vec_shuffle.h"
 
-VEC_INLINE vec_pairs unzip_blocks(const int16_t *p)
+/* The roots alone, for the eight blocks of a vec. */
+typedef struct {
+    int16x8_t value, companion;
+} block_roots;
+
+VEC_INLINE block_roots block_roots_at(size_t at)
 {
-    const int16x8x2_t low = vld2q_s16(p);
-    const int16x8x2_t high = vld2q_s16(p + VEC_LANES);
-    return vec_pair((vec){low.val[0], high.val[0]}, (vec){low.val[1], high.val[1]});
+    const vec_factor both = roots_at(at);
+    return (block_roots){vuzp2q_s16(both.value.low, both.value.high),
+                         vuzp2q_s16(both.companion.low, both.companion.high)};
 }
 
-/* The cache holds root * b1, for 16 blocks at a time. */
-VEC_INLINE void cache_step(int16_t *cached, const int16_t *b, size_t at)
+/* The cache holds root * b1, in the first half of each vec. */
+VEC_INLINE void cache_vec(int16_t *cached, const int16_t *b, block_roots root, vec q)
 {
-    const vec_pairs first = unzip_blocks(roots + 2 * at);
-    const vec_pairs second = unzip_blocks(roots + 2 * at + STEP);
-    const vec_factor root = {v128_zip_low(first.part[1], second.part[1]),
-                             v128_zip_high(first.part[1], second.part[1])};
-    vec_store(cached, v16_mul_factor(unzip_blocks(b).part[1], root, v16_constant(Q)));
+    const vec b1 = vec_twice(vld2q_s16(b).val[1]);
+    const vec_factor w = {vec_twice(root.value), vec_twice(root.companion)};
+    vst1q_s16(cached, v16_mul_factor(b1, w, q).low);
 }
 
-VEC_INLINE void dot_step(int16_t *out, const int16_t *a, const int16_t *b, size_t terms)
+/* Eight sums. The layer's vec_sums holds sixteen, which would spill here. */
+typedef struct {
+    int32x4_t low, high;
+} block_sums;
+
+VEC_INLINE block_sums accumulate(block_sums sums, bool first, int16x8_t x, int16x8_t y)
 {
-    vec_sums sums[2];
+    if (first) {
+        return (block_sums){vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)};
+    }
+    return (block_sums){vmlal_s16(sums.low, vget_low_s16(x), vget_low_s16(y)),
+                        vmlal_high_s16(sums.high, x, y)};
+}
+
+VEC_INLINE void dot_vec(int16_t *out, const int16_t *a, const int16_t *b, size_t terms, vec q,
+                        vec q_inverse)
+{
+    block_sums sums[2] = {0};
     VEC_UNROLL
     for (size_t i = 0; i < terms; i++) {
-        const vec_pairs x = unzip_blocks(a + i * PQKEM_MLWE_PART);
-        const vec_pairs y = unzip_blocks(b + i * PQKEM_MLWE_PART);
-        const vec_pairs even = vec_pair(y.part[0], vec_load(b + (terms + i) * PQKEM_MLWE_PART));
-        const vec_pairs odd = vec_pair(y.part[1], y.part[0]);
-        sums[0] = i == 0 ? vec_dot(x, even) : vec_dot_add(sums[0], x, even);
-        sums[1] = i == 0 ? vec_dot(x, odd) : vec_dot_add(sums[1], x, odd);
+        const int16x8x2_t x = vld2q_s16(a + i * PQKEM_MLWE_PART);
+        const int16x8x2_t y = vld2q_s16(b + i * PQKEM_MLWE_PART);
+        sums[0] = accumulate(sums[0], i == 0, x.val[0], y.val[0]);
+        sums[1] = accumulate(sums[1], i == 0, x.val[0], y.val[1]);
+        sums[0] =
+            accumulate(sums[0], false, x.val[1], vld1q_s16(b + (terms + i) * PQKEM_MLWE_PART));
+        sums[1] = accumulate(sums[1], false, x.val[1], y.val[0]);
     }
-    vec even = vec_sums_montgomery(sums[0], v16_constant(Q), v16_constant(VEC_INVERSE(Q)));
-    vec odd = vec_sums_montgomery(sums[1], v16_constant(Q), v16_constant(VEC_INVERSE(Q)));
-    vec_zip(&even, &odd, 16);
-    vec_zip(&even, &odd, 128);
-    vec_store(out, even);
-    vec_store(out + VEC_LANES, odd);
+    VEC_UNROLL
+    for (int k = 0; k < 2; k++) {
+        const uint16x8_t low = vuzp1q_u16((uint16x8_t)sums[k].low, (uint16x8_t)sums[k].high);
+        sums[k] = accumulate(sums[k], false, (int16x8_t)(low * (uint16x8_t)q_inverse.low), -q.low);
+    }
+    vec_store(out, v16_odd((vec){(int16x8_t)sums[0].low, (int16x8_t)sums[0].high},
+                           (vec){(int16x8_t)sums[1].low, (int16x8_t)sums[1].high}));
 }
 
 #else
 
+typedef vec_factor block_roots;
+#define block_roots_at roots_at
+
 /* The cache holds (b0, root * b1). */
-VEC_INLINE void cache_step(int16_t *cached, const int16_t *b, size_t at)
+VEC_INLINE void cache_vec(int16_t *cached, const int16_t *b, block_roots root, vec q)
 {
-    VEC_UNROLL
-    for (size_t k = 0; k < STEP; k += VEC_LANES) {
-        vec_store(cached + k, v16_mul_factor(vec_load(b + k), roots_at(at + k), v16_constant(Q)));
-    }
+    vec_store(cached, v16_mul_factor(vec_opaque(vec_load(b)), root, q));
 }
 
-VEC_INLINE void dot_step(int16_t *out, const int16_t *a, const int16_t *b, size_t terms)
+VEC_INLINE void dot_vec(int16_t *out, const int16_t *a, const int16_t *b, size_t terms, vec q,
+                        vec q_inverse)
 {
+    vec even = vec_zero();
+    vec odd = vec_zero();
     VEC_UNROLL
-    for (size_t k = 0; k < STEP; k += VEC_LANES) {
-        vec even = vec_zero();
-        vec odd = vec_zero();
-        VEC_UNROLL
-        for (size_t i = 0; i < terms; i++) {
-            const size_t at = i * PQKEM_MLWE_PART + k;
-            const vec x = vec_opaque(vec_load(a + at));
-            even = v32_add(even, v32_dot(x, vec_load(b + terms * PQKEM_MLWE_PART + at)));
-            odd = v32_add(odd, v32_dot(v16_swap_pairs(x), vec_load(b + at)));
-        }
-        const vec multiple = v16_mul(v16_even(even, odd), v16_constant(VEC_INVERSE(Q)));
-        vec_store(out + k, v16_sub(v16_odd(even, odd), v16_mulhi(multiple, v16_constant(Q))));
+    for (size_t i = 0; i < terms; i++) {
+        const vec x = vec_opaque(vec_load(a + i * PQKEM_MLWE_PART));
+        even = v32_add(even, v32_dot(x, vec_load(b + (terms + i) * PQKEM_MLWE_PART)));
+        odd = v32_add(odd, v32_dot(v16_swap_pairs(x), vec_load(b + i * PQKEM_MLWE_PART)));
     }
+    const vec multiple = v16_mul(v16_even(even, odd), q_inverse);
+    vec_store(out, v16_sub(v16_odd(even, odd), v16_mulhi(multiple, q)));
 }
 
 #endif
 
-static void cache(int16_t *b, unsigned terms)
+/* Calls an inlined kernel with `terms` as a constant. */
+#define WITH_TERMS(terms, kernel, ...)       \
+    ((terms) == 2   ? kernel(__VA_ARGS__, 2) \
+     : (terms) == 3 ? kernel(__VA_ARGS__, 3) \
+                    : kernel(__VA_ARGS__, 4))
+
+VEC_INLINE void cache_terms(int16_t *b, size_t terms)
 {
-    const size_t span = (size_t)terms * PQKEM_MLWE_PART;
-    for (size_t at = 0; at < PQKEM_MLWE_PART; at += STEP) {
-        for (size_t i = at; i < span; i += PQKEM_MLWE_PART) {
-            cache_step(b + span + i, b + i, at);
+    const vec q = v16_constant(Q);
+#pragma GCC unroll 1
+    for (size_t at = 0; at < PQKEM_MLWE_PART; at += VEC_LANES) {
+        const block_roots root = block_roots_at(at);
+        VEC_UNROLL
+        for (size_t i = 0; i < terms; i++) {
+            cache_vec(b + (terms + i) * PQKEM_MLWE_PART + at, b + i * PQKEM_MLWE_PART + at, root,
+                      q);
         }
     }
 }
 
+static void cache(int16_t *b, unsigned terms)
+{
+    WITH_TERMS(terms, cache_terms, b);
+}
+
 VEC_INLINE void dot_terms(int16_t *out, const int16_t *a, const int16_t *b, size_t terms)
 {
-    for (size_t at = 0; at < PQKEM_MLWE_PART; at += STEP) {
-        dot_step(out + at, a + at, b + at, terms);
+    const vec q = v16_constant(Q);
+    const vec q_inverse = v16_constant(VEC_INVERSE(Q));
+#pragma GCC unroll 2
+    for (size_t at = 0; at < PQKEM_MLWE_PART; at += VEC_LANES) {
+        dot_vec(out + at, a + at, b + at, terms, q, q_inverse);
     }
 }
 
 static void dot(int16_t *out, const int16_t *a, const int16_t *b, unsigned terms)
 {
-    if (terms == 2) {
-        dot_terms(out, a, b, 2);
-    } else if (terms == 3) {
-        dot_terms(out, a, b, 3);
-    } else {
-        dot_terms(out, a, b, 4);
-    }
+    WITH_TERMS(terms, dot_terms, out, a, b);
 }
 
 static void times_x(int16_t *p)

@@ -50,7 +50,7 @@ VEC_INLINE void pass_reduce(struct pass pass, unsigned mask)
     VEC_UNROLL
     for (int i = 0; i < HELD; i++) {
         if (mask >> (pass.first + i * pass.step) & 1) {
-            pass.v[i] = v16_reduce(pass.v[i], Q);
+            pass.v[i] = vec_opaque(v16_reduce(pass.v[i], Q));
         }
     }
 }
