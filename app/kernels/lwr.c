@@ -1,10 +1,10 @@
-/* Kernels of the LWR family. `matvec` and `matvec-toom` both take a matrix and a secret vector in
+/* Kernels of the LWR family. Each `matvec` takes a matrix and a secret vector in
  * plain form to their product in plain form. All run in constant time, so any values will do. */
 #include <string.h>
 
 #include "kernels.h"
 #include "lwr/lwr.h"
-#include "lwr_toom.h"
+#include "lwr_rivals.h"
 
 static const struct pqkem_lwr_params *params(const struct pqkem_call *call)
 {
@@ -44,9 +44,8 @@ static struct operands operands(const struct pqkem_call *call, void *scratch)
     return (struct operands){scratch, row, row + params(call)->rank * each, each};
 }
 
-static void run_dot(struct pqkem_call *call, void *scratch)
+static void dot(const struct pqkem_call *call, void *scratch, const struct pqkem_lwr_ring *kernels)
 {
-    const struct pqkem_lwr_ring *kernels = ring(call);
     struct operands x = operands(call, scratch);
 
     if (kernels->dot != NULL) {
@@ -59,9 +58,14 @@ static void run_dot(struct pqkem_call *call, void *scratch)
     }
 }
 
-static void run_matvec(struct pqkem_call *call, void *scratch)
+static void run_dot(struct pqkem_call *call, void *scratch)
 {
-    const struct pqkem_lwr_ring *kernels = ring(call);
+    dot(call, scratch, ring(call));
+}
+
+static void matvec(const struct pqkem_call *call, void *scratch,
+                   const struct pqkem_lwr_ring *kernels)
+{
     struct operands x = operands(call, scratch);
     size_t rank = params(call)->rank;
 
@@ -72,9 +76,19 @@ static void run_matvec(struct pqkem_call *call, void *scratch)
         for (size_t j = 0; j < rank; j++) {
             kernels->transform(x.row + j * x.each);
         }
-        run_dot(call, scratch);
+        dot(call, scratch, kernels);
         kernels->inverse(x.sum);
     }
+}
+
+static void run_matvec(struct pqkem_call *call, void *scratch)
+{
+    matvec(call, scratch, ring(call));
+}
+
+static void run_matvec_ntt(struct pqkem_call *call, void *scratch)
+{
+    matvec(call, scratch, &bench_lwr64_ntt);
 }
 
 static void run_matvec_toom(struct pqkem_call *call, void *scratch)
@@ -104,11 +118,16 @@ static void run_matvec_toom(struct pqkem_call *call, void *scratch)
     }
 }
 
-/* The rival is portable C, so it is timed beside the portable transforms only. */
+/* The rivals are portable C, so they are timed beside the portable kernels only. */
 static bool is_portable(struct pqkem_call *call, void *scratch)
 {
     (void)scratch;
     return call->ctx->backend == PQKEM_BACKEND_PORTABLE;
+}
+
+static bool is_portable_espada(struct pqkem_call *call, void *scratch)
+{
+    return is_portable(call, scratch) && params(call)->n == 64;
 }
 
 const struct bench_kernel bench_kernels_lwr[] = {
@@ -118,5 +137,6 @@ const struct bench_kernel bench_kernels_lwr[] = {
     {"inner-product", NULL, run_dot},
     {"matvec", NULL, run_matvec},
     {"matvec-toom", is_portable, run_matvec_toom},
+    {"matvec-ntt", is_portable_espada, run_matvec_ntt},
     {NULL, NULL, NULL},
 };

@@ -1,6 +1,8 @@
-#include "lwr_toom.h"
+#include "lwr_rivals.h"
 
 #include <string.h>
+
+#include "core/secret.h"
 
 #define PIECE TOOM_PIECE
 #define THIRD 0xAAABU /* inverses modulo 2^16 */
@@ -83,9 +85,12 @@ void toom_multiply_add(uint16_t *sum, const uint16_t *a, const uint16_t *b, size
             unsigned last[3] = {0, 0, 0};
 #pragma GCC unroll 19
             for (size_t j = 0; j < PIECE + 3; j++) {
+                __asm__ volatile("" ::: "memory"); /* or compilers load far ahead and spill */
                 unsigned next = j < PIECE ? b[j] : 0;
-                sum[i + j] = (uint16_t)(sum[i + j] + row[0] * next + row[1] * last[0] +
-                                        row[2] * last[1] + row[3] * last[2]);
+                unsigned total = pqkem_opaque(sum[i + j] + row[0] * next);
+                total = pqkem_opaque(total + row[1] * last[0]);
+                total = pqkem_opaque(total + row[2] * last[1]);
+                sum[i + j] = (uint16_t)pqkem_opaque(total + row[3] * last[2]);
                 last[2] = last[1];
                 last[1] = last[0];
                 last[0] = next;

@@ -31,7 +31,7 @@ def assembly(plan: Plan) -> str:
         f" * The kernels of seam/lwr.h for n = {plan.ring.n}, modulo q = {plan.q}. Transformed values are\n"
         " * words, odd coefficients in the lower half of a buffer and even ones in the upper, of\n"
         f" * magnitude at most {plan.public_bound} (public), {plan.secret_bound} (factors) and {plan.sum_bound} (sums,\n"
-        " * which are scaled by 2^-32). Each uses 36 bytes of stack, or 60 without an FPU. */\n"
+        " * which are scaled by 2^-32). Each uses 36 bytes of stack, or 68 without an FPU. */\n"
         '#include "arch/m4/asm.inc"\n' + "\n".join(code.lines) + "\n"
     )
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 REGISTERS = [*(f"r{i}" for i in range(1, 13)), "lr"]  # r0 always walks through the polynomial
-SLOTS = 6
+SLOTS = 8
 # These would otherwise sometimes take 16 bits, and leave what follows across two words of code.
-WIDE = {"add", "sub", "rsb", "asr", "ldr", "ldrsh", "str", "strh", "cmp", "bne", "b", "mov"}
+WIDE = {"add", "sub", "rsb", "asr", "ldr", "ldrsh", "str", "strh", "cmp", "bne", "b", "ldm"}
 
 
 class Code:

@@ -6,24 +6,26 @@ one more coefficient of the factor has wrapped round and is multiplied by the ro
 """
 
 from gen.common import centred
-from gen.lwr.m4_code import Code
+from gen.lwr.m4_code import REGISTERS, Code
 from gen.lwr.m4_plan import Plan
 from gen.lwr.m4_transform import word
 
-END, POLY, FACTOR, ROOTS, ROOT, NEGATED_ROOT = range(6)
+BLOCKS = 4  # in the body of the loop
+END, POLY, FACTOR, ROOTS, FIRST_ROOT = range(5)
 
 
 def roots(plan: Plan) -> list[int]:
-    """For each pair of blocks, the root of the first times 2^32. The second has its negative."""
-    return [centred(w << 32, plan.q) for w in plan.twiddles[len(plan.twiddles) // 2 :]]
+    """The root of each block, times 2^32."""
+    last_layer = plan.twiddles[len(plan.twiddles) // 2 :]
+    return [centred(sign * w << 32, plan.q) for w in last_layer for sign in (1, -1)]
 
 
 class Multiply:
     def __init__(self, code: Code, plan: Plan, accumulate: bool) -> None:
         self.code, self.plan, self.op, self.accumulate = code, plan, code.op, accumulate
         self.q, self.q_inverse, self.low = "lr", "r12", "r11"
-        # Blocks of three leave two registers for the operands' distances from r0.
-        self.distances = ["r1", "r2"] if plan.base == 3 else []
+        # Only blocks of three leave registers for the operands' addresses.
+        self.pointers = ["r1", "r2"] if plan.ring.base == 3 else []
 
     def reduce(self, high: str) -> None:
         multiple = self.code.free[0]
@@ -31,21 +33,36 @@ class Multiply:
         self.op("smlal", self.low, high, multiple, self.q)
 
     def load(self, offsets: list[int]) -> list[list[str]]:
-        """The last register of each operand holds its address until it is loaded."""
+        """A parked address goes to the last register of its operand, until that is loaded."""
         operands = [[self.code.take() for _ in offsets] for _ in range(2)]
-        pointers = [operand[-1] for operand in operands]
-        if not self.distances:
+        pointers = self.pointers or [operand[-1] for operand in operands]
+        if not self.pointers:
             for pointer, slot in zip(pointers, (POLY, FACTOR), strict=True):
                 self.op("unpark", pointer, slot)
-        for pointer, distance in zip(pointers, self.distances or pointers, strict=True):
-            self.op("add", pointer, "r0", distance)
-        for operand in operands:
+        for operand, pointer in zip(operands, pointers, strict=True):
             for register, offset in zip(operand, offsets, strict=True):
-                self.op("ldr", register, f"[{operand[-1]}, #{offset}]")
+                self.op("ldr", register, f"[{pointer}, #{offset}]")
         return operands
 
+    def park_roots(self) -> None:
+        pointer, *values = sorted(self.code.free[: BLOCKS + 1], key=REGISTERS.index)
+        self.op("unpark", pointer, ROOTS)
+        self.op("ldm", f"{pointer}!", f"{{{', '.join(values)}}}")
+        self.op("park", ROOTS, pointer)
+        for block, register in enumerate(values):
+            self.op("park", FIRST_ROOT + block, register)
+
+    def advance_operands(self, step: int) -> None:
+        for index, slot in enumerate((POLY, FACTOR)):
+            pointer = self.pointers[index] if self.pointers else self.code.free[0]
+            if not self.pointers:
+                self.op("unpark", pointer, slot)
+            self.op("add", pointer, pointer, f"#{step}")
+            if not self.pointers:
+                self.op("park", slot, pointer)
+
     def block(self, first: int, root_slot: int) -> None:
-        code, base = self.code, self.plan.base
+        code, base = self.code, self.plan.ring.base
         offsets = [word(self.plan, first + k) for k in range(base)]
         a, s = self.load(offsets)
         for degree in reversed(range(base)):
@@ -66,24 +83,19 @@ class Multiply:
         code, plan = self.code, self.plan
         with code.function(name):
             code.enter()
-            for register, slot in (("r1", POLY), ("r2", FACTOR)):
-                self.op("sub", register, register, "r0")
-                if not self.distances:
-                    self.op("park", slot, register)
+            if not self.pointers:
+                self.op("park", POLY, "r1")
+                self.op("park", FACTOR, "r2")
             code.address("r3", table)
             self.op("park", ROOTS, "r3")
             code.constant(plan.q, self.q)
             code.constant(-pow(plan.q, -1, 1 << 32), self.q_inverse)
             code.constant(0, self.low)
-            code.reset(self.q, self.q_inverse, self.low, *self.distances)
-            with code.loop(END, plan.ring.n // (2 * plan.base), 4 * plan.base):
-                pointer, root = code.free[:2]
-                self.op("unpark", pointer, ROOTS)
-                self.op("ldr", root, f"[{pointer}]", "#4")
-                self.op("park", ROOTS, pointer)
-                self.op("park", ROOT, root)
-                self.op("rsb", root, root, "#0")
-                self.op("park", NEGATED_ROOT, root)
-                self.block(0, ROOT)
-                self.block(plan.base, NEGATED_ROOT)
+            code.reset(self.q, self.q_inverse, self.low, *self.pointers)
+            step = 2 * BLOCKS * plan.ring.base
+            with code.loop(END, 2 * plan.ring.n // step, step):
+                self.park_roots()
+                for block in range(BLOCKS):
+                    self.block(block * plan.ring.base, FIRST_ROOT + block)
+                self.advance_operands(step)
             code.leave()

@@ -12,27 +12,17 @@ LIMIT = 1 << 31
 
 @dataclass(frozen=True)
 class Plan:
-    """Transforms run in passes of two layers, and stop at blocks of three or four coefficients."""
-
     ring: Ring
     q: int
 
-    @property
-    def base(self) -> int:
-        return 3 if self.ring.trinomial else 4
-
-    @property
-    def passes(self) -> int:
-        return (self.ring.n // self.base).bit_length() // 2
-
     @cached_property
     def twiddles(self) -> list[int]:
-        return [centred(w, self.q) for w in self.ring.twiddles(self.q, 2 * self.passes)]
+        return [centred(w, self.q) for w in self.ring.twiddles(self.q, 2 * self.ring.passes)]
 
     @property
     def unscale(self) -> int:
         """Undoes the transforms' gain and the 2^-32 of the base multiplication."""
-        return pow(self.ring.gain(2 * self.passes), -1, self.q) << 32
+        return pow(self.ring.gain(2 * self.ring.passes), -1, self.q) << 32
 
     def pair(self, w: int) -> list[int]:
         w = centred(w, self.q)
@@ -59,18 +49,20 @@ class Plan:
     def public_bound(self) -> int:
         """The first layer does not reduce its products."""
         first = self.ring.largest_input * (1 + abs(self.twiddles[1]))
-        return self._after(first, 2 * self.passes - 1)
+        return self._after(first, 2 * self.ring.passes - 1)
 
     @property
     def secret_bound(self) -> int:
         """Nor, for a secret, does the second."""
         outer = self.twiddles[1]
         inner = max(abs(w) + abs(centred(w * outer, self.q)) for w in self.twiddles[2:4])
-        return self._after(self.ring.largest_secret * (1 + abs(outer) + inner), 2 * self.passes - 2)
+        return self._after(
+            self.ring.largest_secret * (1 + abs(outer) + inner), 2 * self.ring.passes - 2
+        )
 
     @property
     def sum_bound(self) -> int:
-        term = (self.base * self.public_bound * self.secret_bound >> 32) + self.q // 2 + 2
+        term = (self.ring.base * self.public_bound * self.secret_bound >> 32) + self.q // 2 + 2
         require(self.ring.terms * term < LIMIT, "a sum overflows")
         return self.ring.terms * term
 
@@ -87,7 +79,7 @@ class Plan:
     def inverse_reductions(self) -> tuple[bool, tuple[bool, ...]]:
         """Whether the inverse reduces its input, and which passes before the last reduce the sum of
         their four inputs."""
-        masks = sorted(product((False, True), repeat=self.passes - 1), key=sum)
+        masks = sorted(product((False, True), repeat=self.ring.passes - 1), key=sum)
         fitting = [c for c in product((False, True), masks) if self._inverse_fits(*c)]
         require(bool(fitting), "the inverse is ambiguous")
         return fitting[0]

@@ -93,7 +93,7 @@ class Transform:
 
     def table(self, inverse: bool) -> list[int]:
         """One block for the outermost pass and those of the others, in the order of use."""
-        indices = range(self.plan.passes)
+        indices = range(self.plan.ring.passes)
         return [
             value
             for index in (reversed(indices) if inverse else indices)
@@ -171,7 +171,7 @@ class Transform:
             code.reset("r1", Q, *TWIDDLES)
             self.first_pass(self.public_butterflies)
             rest = code.label("later_passes")
-            for index in range(1, self.plan.passes):
+            for index in range(1, self.plan.ring.passes):
                 self.table_pass(index, self.forward_butterflies)
             code.leave()
 
@@ -233,7 +233,8 @@ class Transform:
             code.constant(self.plan.q, Q)
             for step, reduces in enumerate(reducing):
                 self.table_pass(
-                    self.plan.passes - 1 - step, butterflies(reduces_input and step == 0, reduces)
+                    self.plan.ring.passes - 1 - step,
+                    butterflies(reduces_input and step == 0, reduces),
                 )
             self.last_pass()
             code.leave()

@@ -1,7 +1,7 @@
 """The plans of arch/portable/lwr/ntt.h."""
 
 from gen.common import SRC, c_array, c_header, centred
-from gen.lwr.rings import PRIME_PAIR, RINGS, Ring
+from gen.lwr.rings import PRIME_PAIR, RINGS, Ring, require
 
 
 def multiplier(w: int, q: int) -> str:
@@ -9,14 +9,12 @@ def multiplier(w: int, q: int) -> str:
 
 
 def reducing_passes(ring: Ring) -> int:
-    """Passes reduce only where they must: to fit 16 bits, or to leave three products in range."""
+    """Passes reduce only where they must: to fit 16 bits, or 15 before the base multiplication."""
     step = (max(PRIME_PAIR) + 1) // 2
     bound = ring.largest_input
-    passes = ring.full_layers // 2
     mask = 0
-    for index in range(passes):
-        limit = 1 << (14 if ring.trinomial and index == passes - 1 else 15)
-        if bound + 2 * step >= limit:
+    for index in range(ring.passes):
+        if bound + 2 * step >= 1 << (14 if index == ring.passes - 1 else 15):
             mask |= 1 << index
             bound = step
         bound += 2 * step
@@ -25,27 +23,30 @@ def reducing_passes(ring: Ring) -> int:
 
 def plan(ring: Ring) -> str:
     first, second = PRIME_PAIR
-    text = f'#include "arch/portable/lwr/ntt.h"\n\n#define N ((size_t){ring.n})\n\n'
+    require(2 * ring.largest_sum < first * (second - 3), "the CRT is ambiguous")
+    layers = 2 * ring.passes
+    text = (
+        '#include <stddef.h>\n\n#include "arch/portable/lwr/plantard.h"\n\n'
+        f"#define N ((size_t){ring.n})\n#define BASE {ring.base}\n#define PASSES {ring.passes}\n"
+        f"#define REDUCING {reducing_passes(ring)}\n"
+        f"#define CRT {multiplier(-pow(first, -1, second), second)}U\n\n"
+    )
     primes = ""
     for q, share in ((first, 1), (second, pow(first, -1, second))):
-        twiddles = (multiplier(w, q) for w in ring.twiddles(q, ring.full_layers))
+        twiddles = (multiplier(w, q) for w in ring.twiddles(q, layers))
         text += c_array(f"static const uint32_t twiddles{q}[]", twiddles) + "\n"
-        unscale = (-share << 32) * pow(ring.gain(ring.full_layers), -1, q)
+        unscale = (-share << 32) * pow(ring.gain(layers), -1, q)
         primes += (
-            f"        {{{q}, 0x{pow(q, -1, 1 << 32):08X}, {multiplier(1, q)}, "
+            f"    {{{q}, {0x8000 + q // 2}, 0x{pow(q, -1, 1 << 32):08X}, {multiplier(1, q)}, "
             f"{multiplier(unscale, q)}, twiddles{q}}},\n"
         )
-    return text + (
-        f"static const struct pqkem_lwr_plan plan = {{\n    .prime = {{\n{primes}    }},\n"
-        f"    .crt = {multiplier(-pow(first, -1, second), second)},\n    .n = N,\n"
-        f"    .passes = {ring.full_layers // 2},\n    .reducing = {reducing_passes(ring)},\n}};"
-    )
+    return f"{text}static const struct pqkem_lwr_prime primes[2] = {{\n{primes}}};"
 
 
 def files() -> dict[str, str]:
+    paths = {n: f"{SRC}/arch/portable/lwr/plan{n}.h" for n in (256, 768)}
+    paths[64] = "app/kernels/lwr_plan64.h"
     return {
-        f"{SRC}/arch/portable/lwr/plan{n}.h": c_header(
-            __name__, f"PQKEM_ARCH_PORTABLE_LWR_PLAN{n}_H", plan(ring)
-        )
-        for n, ring in RINGS.items()
+        path: c_header(__name__, f"PQKEM_LWR_PORTABLE_PLAN{n}_H", plan(RINGS[n]))
+        for n, path in paths.items()
     }

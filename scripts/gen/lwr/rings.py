@@ -35,6 +35,16 @@ class Ring:
         return (self.n & -self.n).bit_length() - 1
 
     @property
+    def base(self) -> int:
+        """Scalar transforms stop at blocks of this many coefficients."""
+        return 3 if self.trinomial else 4
+
+    @property
+    def passes(self) -> int:
+        """Of two layers each, in a scalar transform."""
+        return (self.n // self.base).bit_length() // 2
+
+    @property
     def largest_input(self) -> int:
         """To a forward transform."""
         return (3 if self.trinomial else 1) << self.bits - self.centred

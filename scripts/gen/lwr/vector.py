@@ -112,7 +112,8 @@ def plan(ring: Ring) -> str:
     whole, lanes = zip(tables(ring, False), tables(ring, True), strict=True)
     masks = [[mask(ring, q) for q in PRIME_PAIR] for mask in (forward_mask, inverse_mask)]
     return (
-        f"#include <stddef.h>\n#include <stdint.h>\n\n#define POINTS ((size_t){1 << ring.full_layers})\n\n"
+        "#include <stddef.h>\n#include <stdint.h>\n\n"
+        f"#define POINTS ((size_t){1 << ring.full_layers})\n\n"
         f"static const int primes[2] = {pair(list(PRIME_PAIR))};\n"
         "/* 2^16 / gain modulo q0; 2^16 / (gain q0) and 1 / q0 modulo q1. */\n"
         f"static const int crt[3] = {pair(crt(ring))};\n\n"

@@ -1,8 +1,8 @@
 /* Every multiplier against schoolbook, at the limits that seam/lwr.h states. */
-/* Also built from: app/kernels/lwr_toom.c */
+/* Also built from: app/kernels/lwr_toom.c app/kernels/lwr_ntt64.c */
 #include <string.h>
 
-#include "lwr_toom.h"
+#include "lwr_rivals.h"
 #include "seam/lwr.h"
 #include "test.h"
 
@@ -160,7 +160,10 @@ int main(void)
                 check_ring(c, c->ring[slot], false);
                 check_ring(c, c->ring[slot], true);
             }
-            test_context("case %u, patterns %u, Toom-Cook", k, patterns);
+            test_context("case %u, patterns %u, rivals", k, patterns);
+            if (c->n == 64) {
+                check_ring(c, &bench_lwr64_ntt, false);
+            }
             check_toom(c);
         }
     }

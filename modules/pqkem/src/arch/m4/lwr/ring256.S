@@ -3,16 +3,16 @@
  * The kernels of seam/lwr.h for n = 256, modulo q = 54304897. Transformed values are
  * words, odd coefficients in the lower half of a buffer and even ones in the upper, of
  * magnitude at most 276807124 (public), 278045196 (factors) and 395326360 (sums,
- * which are scaled by 2^-32). Each uses 36 bytes of stack, or 60 without an FPU. */
+ * which are scaled by 2^-32). Each uses 36 bytes of stack, or 68 without an FPU. */
 #include "arch/m4/asm.inc"
 
 function pqkem_lwr256_transform_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     movw r1, #:lower16:pqkem_lwr256_forward_twiddles
     movt r1, #:upper16:pqkem_lwr256_forward_twiddles
     constant lr, 0x33CA081
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #128
     park 1, r8
 .L1:
@@ -106,7 +106,7 @@ function pqkem_lwr256_transform_m4
     addw r8, r0, #512
     park 0, r8
 .L3:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #32
     park 1, r8
 .L4:
@@ -219,7 +219,7 @@ function pqkem_lwr256_transform_m4
     addw r8, r0, #512
     park 0, r8
 .L5:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #512]
     ldr.w r9, [r0, #520]
     ldr.w r10, [r0, #528]
@@ -321,13 +321,13 @@ function pqkem_lwr256_transform_m4
     cmp.w r0, r8
     bne.w .L5
     subw r0, r0, #512
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_transform_m4
 
 function pqkem_lwr256_transform_secret_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     constant r1, 0xD24A0
     constant r2, 0x12BCF3B
     constant r3, 0xFFFFBFA2
@@ -436,7 +436,7 @@ pqkem_lwr256_forward_twiddles:
 
 function pqkem_lwr256_inverse_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     movw r1, #:lower16:pqkem_lwr256_inverse_twiddles
     movt r1, #:upper16:pqkem_lwr256_inverse_twiddles
     constant lr, 0x33CA081
@@ -444,7 +444,7 @@ function pqkem_lwr256_inverse_m4
     addw r8, r0, #512
     park 0, r8
 .L7:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #512]
     ldr.w r9, [r0, #520]
     ldr.w r10, [r0, #528]
@@ -578,7 +578,7 @@ function pqkem_lwr256_inverse_m4
     addw r8, r0, #512
     park 0, r8
 .L8:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #32
     park 1, r8
 .L9:
@@ -716,7 +716,7 @@ function pqkem_lwr256_inverse_m4
     bne.w .L8
     subw r0, r0, #512
     /* Layers 2 and 1. */
-    ldm r1, {r2-r7}
+    ldm.w r1, {r2-r7}
     constant r1, 0x3C5C0722
     park 2, r1
     constant r1, 0xC35F7F
@@ -871,7 +871,7 @@ function pqkem_lwr256_inverse_m4
     unpark r9, 1
     cmp.w r0, r9
     bne.w .L10
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_inverse_m4
 
@@ -902,10 +902,8 @@ pqkem_lwr256_inverse_twiddles:
 
 function pqkem_lwr256_multiply_m4
     push {r4-r11, lr}
-    park_open 6
-    sub.w r1, r1, r0
+    park_open 8
     park 1, r1
-    sub.w r2, r2, r0
     park 2, r2
     movw r3, #:lower16:pqkem_lwr256_roots
     movt r3, #:upper16:pqkem_lwr256_roots
@@ -917,15 +915,14 @@ function pqkem_lwr256_multiply_m4
     park 0, r1
 .L11:
     unpark r1, 3
-    ldr.w r2, [r1], #4
+    ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
     park 4, r2
-    rsb.w r2, r2, #0
-    park 5, r2
+    park 5, r3
+    park 6, r4
+    park 7, r5
     unpark r4, 1
     unpark r8, 2
-    add.w r4, r0, r4
-    add.w r8, r0, r8
     ldr.w r1, [r4, #512]
     ldr.w r2, [r4, #0]
     ldr.w r3, [r4, #516]
@@ -975,8 +972,6 @@ function pqkem_lwr256_multiply_m4
     smlal r11, r10, r9, lr
     unpark r3, 1
     unpark r7, 2
-    add.w r3, r0, r3
-    add.w r7, r0, r7
     ldr.w r9, [r3, #520]
     ldr.w r1, [r3, #8]
     ldr.w r2, [r3, #524]
@@ -1025,21 +1020,125 @@ function pqkem_lwr256_multiply_m4
     smlal r11, r10, r3, r5
     mul r8, r11, r12
     smlal r11, r10, r8, lr
+    unpark r2, 1
+    unpark r6, 2
+    ldr.w r8, [r2, #528]
+    ldr.w r9, [r2, #16]
+    ldr.w r1, [r2, #532]
+    ldr.w r2, [r2, #20]
+    ldr.w r3, [r6, #528]
+    ldr.w r4, [r6, #16]
+    ldr.w r5, [r6, #532]
+    ldr.w r6, [r6, #20]
     str.w r10, [r0, #520]
-    addw r0, r0, #16
+    smull r11, r7, r8, r6
+    smlal r11, r7, r9, r5
+    smlal r11, r7, r1, r4
+    smlal r11, r7, r2, r3
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r6, r6, r10
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    str.w r7, [r0, #20]
+    smull r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    smlal r11, r10, r2, r6
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r7, 6
+    smull r11, r5, r5, r7
+    mul r7, r11, r12
+    smlal r11, r5, r7, lr
+    str.w r10, [r0, #532]
+    smull r11, r7, r8, r4
+    smlal r11, r7, r9, r3
+    smlal r11, r7, r1, r6
+    smlal r11, r7, r2, r5
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r4, r4, r10
+    mul r10, r11, r12
+    smlal r11, r4, r10, lr
+    str.w r7, [r0, #16]
+    smull r11, r10, r8, r3
+    smlal r11, r10, r9, r6
+    smlal r11, r10, r1, r5
+    smlal r11, r10, r2, r4
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r1, 1
+    unpark r5, 2
+    ldr.w r7, [r1, #536]
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #540]
+    ldr.w r1, [r1, #28]
+    ldr.w r2, [r5, #536]
+    ldr.w r3, [r5, #24]
+    ldr.w r4, [r5, #540]
+    ldr.w r5, [r5, #28]
+    str.w r10, [r0, #528]
+    smull r11, r6, r7, r5
+    smlal r11, r6, r8, r4
+    smlal r11, r6, r9, r3
+    smlal r11, r6, r1, r2
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r5, r5, r10
+    mul r10, r11, r12
+    smlal r11, r5, r10, lr
+    str.w r6, [r0, #28]
+    smull r11, r10, r7, r4
+    smlal r11, r10, r8, r3
+    smlal r11, r10, r9, r2
+    smlal r11, r10, r1, r5
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 7
+    smull r11, r4, r4, r6
+    mul r6, r11, r12
+    smlal r11, r4, r6, lr
+    str.w r10, [r0, #540]
+    smull r11, r6, r7, r3
+    smlal r11, r6, r8, r2
+    smlal r11, r6, r9, r5
+    smlal r11, r6, r1, r4
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r3, r3, r10
+    mul r10, r11, r12
+    smlal r11, r3, r10, lr
+    str.w r6, [r0, #24]
+    smull r11, r10, r7, r2
+    smlal r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 1
+    add.w r6, r6, #32
+    park 1, r6
+    unpark r6, 2
+    add.w r6, r6, #32
+    park 2, r6
+    str.w r10, [r0, #536]
+    addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
     bne.w .L11
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_multiply_m4
 
 function pqkem_lwr256_multiply_add_m4
     push {r4-r11, lr}
-    park_open 6
-    sub.w r1, r1, r0
+    park_open 8
     park 1, r1
-    sub.w r2, r2, r0
     park 2, r2
     movw r3, #:lower16:pqkem_lwr256_roots
     movt r3, #:upper16:pqkem_lwr256_roots
@@ -1051,15 +1150,14 @@ function pqkem_lwr256_multiply_add_m4
     park 0, r1
 .L12:
     unpark r1, 3
-    ldr.w r2, [r1], #4
+    ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
     park 4, r2
-    rsb.w r2, r2, #0
-    park 5, r2
+    park 5, r3
+    park 6, r4
+    park 7, r5
     unpark r4, 1
     unpark r8, 2
-    add.w r4, r0, r4
-    add.w r8, r0, r8
     ldr.w r1, [r4, #512]
     ldr.w r2, [r4, #0]
     ldr.w r3, [r4, #516]
@@ -1113,8 +1211,6 @@ function pqkem_lwr256_multiply_add_m4
     smlal r11, r10, r9, lr
     unpark r3, 1
     unpark r7, 2
-    add.w r3, r0, r3
-    add.w r7, r0, r7
     ldr.w r9, [r3, #520]
     ldr.w r1, [r3, #8]
     ldr.w r2, [r3, #524]
@@ -1167,19 +1263,137 @@ function pqkem_lwr256_multiply_add_m4
     smlal r11, r10, r3, r5
     mul r8, r11, r12
     smlal r11, r10, r8, lr
+    unpark r2, 1
+    unpark r6, 2
+    ldr.w r8, [r2, #528]
+    ldr.w r9, [r2, #16]
+    ldr.w r1, [r2, #532]
+    ldr.w r2, [r2, #20]
+    ldr.w r3, [r6, #528]
+    ldr.w r4, [r6, #16]
+    ldr.w r5, [r6, #532]
+    ldr.w r6, [r6, #20]
+    ldr.w r7, [r0, #20]
     str.w r10, [r0, #520]
-    addw r0, r0, #16
+    smlal r11, r7, r8, r6
+    smlal r11, r7, r9, r5
+    smlal r11, r7, r1, r4
+    smlal r11, r7, r2, r3
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r6, r6, r10
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    ldr.w r10, [r0, #532]
+    str.w r7, [r0, #20]
+    smlal r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    smlal r11, r10, r2, r6
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r7, 6
+    smull r11, r5, r5, r7
+    mul r7, r11, r12
+    smlal r11, r5, r7, lr
+    ldr.w r7, [r0, #16]
+    str.w r10, [r0, #532]
+    smlal r11, r7, r8, r4
+    smlal r11, r7, r9, r3
+    smlal r11, r7, r1, r6
+    smlal r11, r7, r2, r5
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r4, r4, r10
+    mul r10, r11, r12
+    smlal r11, r4, r10, lr
+    ldr.w r10, [r0, #528]
+    str.w r7, [r0, #16]
+    smlal r11, r10, r8, r3
+    smlal r11, r10, r9, r6
+    smlal r11, r10, r1, r5
+    smlal r11, r10, r2, r4
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r1, 1
+    unpark r5, 2
+    ldr.w r7, [r1, #536]
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #540]
+    ldr.w r1, [r1, #28]
+    ldr.w r2, [r5, #536]
+    ldr.w r3, [r5, #24]
+    ldr.w r4, [r5, #540]
+    ldr.w r5, [r5, #28]
+    ldr.w r6, [r0, #28]
+    str.w r10, [r0, #528]
+    smlal r11, r6, r7, r5
+    smlal r11, r6, r8, r4
+    smlal r11, r6, r9, r3
+    smlal r11, r6, r1, r2
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r5, r5, r10
+    mul r10, r11, r12
+    smlal r11, r5, r10, lr
+    ldr.w r10, [r0, #540]
+    str.w r6, [r0, #28]
+    smlal r11, r10, r7, r4
+    smlal r11, r10, r8, r3
+    smlal r11, r10, r9, r2
+    smlal r11, r10, r1, r5
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 7
+    smull r11, r4, r4, r6
+    mul r6, r11, r12
+    smlal r11, r4, r6, lr
+    ldr.w r6, [r0, #24]
+    str.w r10, [r0, #540]
+    smlal r11, r6, r7, r3
+    smlal r11, r6, r8, r2
+    smlal r11, r6, r9, r5
+    smlal r11, r6, r1, r4
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r3, r3, r10
+    mul r10, r11, r12
+    smlal r11, r3, r10, lr
+    ldr.w r10, [r0, #536]
+    str.w r6, [r0, #24]
+    smlal r11, r10, r7, r2
+    smlal r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 1
+    add.w r6, r6, #32
+    park 1, r6
+    unpark r6, 2
+    add.w r6, r6, #32
+    park 2, r6
+    str.w r10, [r0, #536]
+    addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
     bne.w .L12
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_multiply_add_m4
 
     .section .rodata.pqkem_lwr256_roots, "a"
     .balign 4
 pqkem_lwr256_roots:
-    .word 26681109, 1132010, 2040316, -5595805, 3996172, 22917845, -17183720, 7605202
-    .word 738031, 3022110, -5449382, -25383042, -19798081, 23262439, 25915130, 24197868
-    .word -16568053, 17660115, 9160602, 19213904, 15272738, -15284066, 8533893, -26110521
-    .word 13574420, 2577983, -20762101, -2950822, 15322280, -17063687, 19478487, -24567516
+    .word 26681109, -26681109, 1132010, -1132010, 2040316, -2040316, -5595805, 5595805
+    .word 3996172, -3996172, 22917845, -22917845, -17183720, 17183720, 7605202, -7605202
+    .word 738031, -738031, 3022110, -3022110, -5449382, 5449382, -25383042, 25383042
+    .word -19798081, 19798081, 23262439, -23262439, 25915130, -25915130, 24197868, -24197868
+    .word -16568053, 16568053, 17660115, -17660115, 9160602, -9160602, 19213904, -19213904
+    .word 15272738, -15272738, -15284066, 15284066, 8533893, -8533893, -26110521, 26110521
+    .word 13574420, -13574420, 2577983, -2577983, -20762101, 20762101, -2950822, 2950822
+    .word 15322280, -15322280, -17063687, 17063687, 19478487, -19478487, -24567516, 24567516

@@ -3,16 +3,16 @@
  * The kernels of seam/lwr.h for n = 64, modulo q = 108493057. Transformed values are
  * words, odd coefficients in the lower half of a buffer and even ones in the upper, of
  * magnitude at most 342024732 (public), 353306836 (factors) and 2001446976 (sums,
- * which are scaled by 2^-32). Each uses 36 bytes of stack, or 60 without an FPU. */
+ * which are scaled by 2^-32). Each uses 36 bytes of stack, or 68 without an FPU. */
 #include "arch/m4/asm.inc"
 
 function pqkem_lwr64_transform_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     movw r1, #:lower16:pqkem_lwr64_forward_twiddles
     movt r1, #:upper16:pqkem_lwr64_forward_twiddles
     constant lr, 0x6777901
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #32
     park 1, r8
 .L1:
@@ -122,7 +122,7 @@ function pqkem_lwr64_transform_m4
     addw r8, r0, #128
     park 0, r8
 .L3:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #128]
     ldr.w r9, [r0, #136]
     ldr.w r10, [r0, #144]
@@ -224,13 +224,13 @@ function pqkem_lwr64_transform_m4
     cmp.w r0, r8
     bne.w .L3
     subw r0, r0, #128
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_transform_m4
 
 function pqkem_lwr64_transform_secret_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     constant r1, 0x1387426
     constant r2, 0x8D7B8E
     constant r3, 0x28B0
@@ -314,7 +314,7 @@ end_function pqkem_lwr64_transform_secret_m4
 
 function pqkem_lwr64_expand_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     constant r2, 0x1387426
     constant r3, 0x8D7B8E
     constant r4, 0x28B0
@@ -476,7 +476,7 @@ pqkem_lwr64_forward_twiddles:
 
 function pqkem_lwr64_inverse_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     movw r1, #:lower16:pqkem_lwr64_inverse_twiddles
     movt r1, #:upper16:pqkem_lwr64_inverse_twiddles
     constant lr, 0x6777901
@@ -484,7 +484,7 @@ function pqkem_lwr64_inverse_m4
     addw r8, r0, #128
     park 0, r8
 .L6:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #128]
     ldr.w r9, [r0, #136]
     ldr.w r10, [r0, #144]
@@ -651,7 +651,7 @@ function pqkem_lwr64_inverse_m4
     bne.w .L6
     subw r0, r0, #128
     /* Layers 2 and 1. */
-    ldm r1, {r2-r7}
+    ldm.w r1, {r2-r7}
     constant r1, 0x796656F5
     park 2, r1
     constant r1, 0x3110DFE
@@ -806,7 +806,7 @@ function pqkem_lwr64_inverse_m4
     unpark r9, 1
     cmp.w r0, r9
     bne.w .L7
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_inverse_m4
 
@@ -821,10 +821,8 @@ pqkem_lwr64_inverse_twiddles:
 
 function pqkem_lwr64_multiply_m4
     push {r4-r11, lr}
-    park_open 6
-    sub.w r1, r1, r0
+    park_open 8
     park 1, r1
-    sub.w r2, r2, r0
     park 2, r2
     movw r3, #:lower16:pqkem_lwr64_roots
     movt r3, #:upper16:pqkem_lwr64_roots
@@ -836,15 +834,14 @@ function pqkem_lwr64_multiply_m4
     park 0, r1
 .L8:
     unpark r1, 3
-    ldr.w r2, [r1], #4
+    ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
     park 4, r2
-    rsb.w r2, r2, #0
-    park 5, r2
+    park 5, r3
+    park 6, r4
+    park 7, r5
     unpark r4, 1
     unpark r8, 2
-    add.w r4, r0, r4
-    add.w r8, r0, r8
     ldr.w r1, [r4, #128]
     ldr.w r2, [r4, #0]
     ldr.w r3, [r4, #132]
@@ -894,8 +891,6 @@ function pqkem_lwr64_multiply_m4
     smlal r11, r10, r9, lr
     unpark r3, 1
     unpark r7, 2
-    add.w r3, r0, r3
-    add.w r7, r0, r7
     ldr.w r9, [r3, #136]
     ldr.w r1, [r3, #8]
     ldr.w r2, [r3, #140]
@@ -944,21 +939,125 @@ function pqkem_lwr64_multiply_m4
     smlal r11, r10, r3, r5
     mul r8, r11, r12
     smlal r11, r10, r8, lr
+    unpark r2, 1
+    unpark r6, 2
+    ldr.w r8, [r2, #144]
+    ldr.w r9, [r2, #16]
+    ldr.w r1, [r2, #148]
+    ldr.w r2, [r2, #20]
+    ldr.w r3, [r6, #144]
+    ldr.w r4, [r6, #16]
+    ldr.w r5, [r6, #148]
+    ldr.w r6, [r6, #20]
     str.w r10, [r0, #136]
-    addw r0, r0, #16
+    smull r11, r7, r8, r6
+    smlal r11, r7, r9, r5
+    smlal r11, r7, r1, r4
+    smlal r11, r7, r2, r3
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r6, r6, r10
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    str.w r7, [r0, #20]
+    smull r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    smlal r11, r10, r2, r6
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r7, 6
+    smull r11, r5, r5, r7
+    mul r7, r11, r12
+    smlal r11, r5, r7, lr
+    str.w r10, [r0, #148]
+    smull r11, r7, r8, r4
+    smlal r11, r7, r9, r3
+    smlal r11, r7, r1, r6
+    smlal r11, r7, r2, r5
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r4, r4, r10
+    mul r10, r11, r12
+    smlal r11, r4, r10, lr
+    str.w r7, [r0, #16]
+    smull r11, r10, r8, r3
+    smlal r11, r10, r9, r6
+    smlal r11, r10, r1, r5
+    smlal r11, r10, r2, r4
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r1, 1
+    unpark r5, 2
+    ldr.w r7, [r1, #152]
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #156]
+    ldr.w r1, [r1, #28]
+    ldr.w r2, [r5, #152]
+    ldr.w r3, [r5, #24]
+    ldr.w r4, [r5, #156]
+    ldr.w r5, [r5, #28]
+    str.w r10, [r0, #144]
+    smull r11, r6, r7, r5
+    smlal r11, r6, r8, r4
+    smlal r11, r6, r9, r3
+    smlal r11, r6, r1, r2
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r5, r5, r10
+    mul r10, r11, r12
+    smlal r11, r5, r10, lr
+    str.w r6, [r0, #28]
+    smull r11, r10, r7, r4
+    smlal r11, r10, r8, r3
+    smlal r11, r10, r9, r2
+    smlal r11, r10, r1, r5
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 7
+    smull r11, r4, r4, r6
+    mul r6, r11, r12
+    smlal r11, r4, r6, lr
+    str.w r10, [r0, #156]
+    smull r11, r6, r7, r3
+    smlal r11, r6, r8, r2
+    smlal r11, r6, r9, r5
+    smlal r11, r6, r1, r4
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r3, r3, r10
+    mul r10, r11, r12
+    smlal r11, r3, r10, lr
+    str.w r6, [r0, #24]
+    smull r11, r10, r7, r2
+    smlal r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 1
+    add.w r6, r6, #32
+    park 1, r6
+    unpark r6, 2
+    add.w r6, r6, #32
+    park 2, r6
+    str.w r10, [r0, #152]
+    addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
     bne.w .L8
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_multiply_m4
 
 function pqkem_lwr64_multiply_add_m4
     push {r4-r11, lr}
-    park_open 6
-    sub.w r1, r1, r0
+    park_open 8
     park 1, r1
-    sub.w r2, r2, r0
     park 2, r2
     movw r3, #:lower16:pqkem_lwr64_roots
     movt r3, #:upper16:pqkem_lwr64_roots
@@ -970,15 +1069,14 @@ function pqkem_lwr64_multiply_add_m4
     park 0, r1
 .L9:
     unpark r1, 3
-    ldr.w r2, [r1], #4
+    ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
     park 4, r2
-    rsb.w r2, r2, #0
-    park 5, r2
+    park 5, r3
+    park 6, r4
+    park 7, r5
     unpark r4, 1
     unpark r8, 2
-    add.w r4, r0, r4
-    add.w r8, r0, r8
     ldr.w r1, [r4, #128]
     ldr.w r2, [r4, #0]
     ldr.w r3, [r4, #132]
@@ -1032,8 +1130,6 @@ function pqkem_lwr64_multiply_add_m4
     smlal r11, r10, r9, lr
     unpark r3, 1
     unpark r7, 2
-    add.w r3, r0, r3
-    add.w r7, r0, r7
     ldr.w r9, [r3, #136]
     ldr.w r1, [r3, #8]
     ldr.w r2, [r3, #140]
@@ -1086,16 +1182,131 @@ function pqkem_lwr64_multiply_add_m4
     smlal r11, r10, r3, r5
     mul r8, r11, r12
     smlal r11, r10, r8, lr
+    unpark r2, 1
+    unpark r6, 2
+    ldr.w r8, [r2, #144]
+    ldr.w r9, [r2, #16]
+    ldr.w r1, [r2, #148]
+    ldr.w r2, [r2, #20]
+    ldr.w r3, [r6, #144]
+    ldr.w r4, [r6, #16]
+    ldr.w r5, [r6, #148]
+    ldr.w r6, [r6, #20]
+    ldr.w r7, [r0, #20]
     str.w r10, [r0, #136]
-    addw r0, r0, #16
+    smlal r11, r7, r8, r6
+    smlal r11, r7, r9, r5
+    smlal r11, r7, r1, r4
+    smlal r11, r7, r2, r3
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r6, r6, r10
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    ldr.w r10, [r0, #148]
+    str.w r7, [r0, #20]
+    smlal r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    smlal r11, r10, r2, r6
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r7, 6
+    smull r11, r5, r5, r7
+    mul r7, r11, r12
+    smlal r11, r5, r7, lr
+    ldr.w r7, [r0, #16]
+    str.w r10, [r0, #148]
+    smlal r11, r7, r8, r4
+    smlal r11, r7, r9, r3
+    smlal r11, r7, r1, r6
+    smlal r11, r7, r2, r5
+    mul r10, r11, r12
+    smlal r11, r7, r10, lr
+    unpark r10, 6
+    smull r11, r4, r4, r10
+    mul r10, r11, r12
+    smlal r11, r4, r10, lr
+    ldr.w r10, [r0, #144]
+    str.w r7, [r0, #16]
+    smlal r11, r10, r8, r3
+    smlal r11, r10, r9, r6
+    smlal r11, r10, r1, r5
+    smlal r11, r10, r2, r4
+    mul r7, r11, r12
+    smlal r11, r10, r7, lr
+    unpark r1, 1
+    unpark r5, 2
+    ldr.w r7, [r1, #152]
+    ldr.w r8, [r1, #24]
+    ldr.w r9, [r1, #156]
+    ldr.w r1, [r1, #28]
+    ldr.w r2, [r5, #152]
+    ldr.w r3, [r5, #24]
+    ldr.w r4, [r5, #156]
+    ldr.w r5, [r5, #28]
+    ldr.w r6, [r0, #28]
+    str.w r10, [r0, #144]
+    smlal r11, r6, r7, r5
+    smlal r11, r6, r8, r4
+    smlal r11, r6, r9, r3
+    smlal r11, r6, r1, r2
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r5, r5, r10
+    mul r10, r11, r12
+    smlal r11, r5, r10, lr
+    ldr.w r10, [r0, #156]
+    str.w r6, [r0, #28]
+    smlal r11, r10, r7, r4
+    smlal r11, r10, r8, r3
+    smlal r11, r10, r9, r2
+    smlal r11, r10, r1, r5
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 7
+    smull r11, r4, r4, r6
+    mul r6, r11, r12
+    smlal r11, r4, r6, lr
+    ldr.w r6, [r0, #24]
+    str.w r10, [r0, #156]
+    smlal r11, r6, r7, r3
+    smlal r11, r6, r8, r2
+    smlal r11, r6, r9, r5
+    smlal r11, r6, r1, r4
+    mul r10, r11, r12
+    smlal r11, r6, r10, lr
+    unpark r10, 7
+    smull r11, r3, r3, r10
+    mul r10, r11, r12
+    smlal r11, r3, r10, lr
+    ldr.w r10, [r0, #152]
+    str.w r6, [r0, #24]
+    smlal r11, r10, r7, r2
+    smlal r11, r10, r8, r5
+    smlal r11, r10, r9, r4
+    smlal r11, r10, r1, r3
+    mul r6, r11, r12
+    smlal r11, r10, r6, lr
+    unpark r6, 1
+    add.w r6, r6, #32
+    park 1, r6
+    unpark r6, 2
+    add.w r6, r6, #32
+    park 2, r6
+    str.w r10, [r0, #152]
+    addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
     bne.w .L9
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_multiply_add_m4
 
     .section .rodata.pqkem_lwr64_roots, "a"
     .balign 4
 pqkem_lwr64_roots:
-    .word 17063021, 16799370, -48611382, 942107, 6661881, -45403984, 44895645, 27962650
+    .word 17063021, -17063021, 16799370, -16799370, -48611382, 48611382, 942107, -942107
+    .word 6661881, -6661881, -45403984, 45403984, 44895645, -44895645, 27962650, -27962650

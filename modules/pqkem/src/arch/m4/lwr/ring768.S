@@ -3,16 +3,16 @@
  * The kernels of seam/lwr.h for n = 768, modulo q = 14414593. Transformed values are
  * words, odd coefficients in the lower half of a buffer and even ones in the upper, of
  * magnitude at most 71148852 (public), 88814722 (factors) and 11621114 (sums,
- * which are scaled by 2^-32). Each uses 36 bytes of stack, or 60 without an FPU. */
+ * which are scaled by 2^-32). Each uses 36 bytes of stack, or 68 without an FPU. */
 #include "arch/m4/asm.inc"
 
 function pqkem_lwr768_transform_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     movw r1, #:lower16:pqkem_lwr768_forward_twiddles
     movt r1, #:upper16:pqkem_lwr768_forward_twiddles
     constant lr, 0xDBF301
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #384
     park 1, r8
 .L1:
@@ -114,7 +114,7 @@ function pqkem_lwr768_transform_m4
     addw r8, r0, #1536
     park 0, r8
 .L3:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #96
     park 1, r8
 .L4:
@@ -227,7 +227,7 @@ function pqkem_lwr768_transform_m4
     addw r8, r0, #1536
     park 0, r8
 .L5:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #24
     park 1, r8
 .L6:
@@ -340,7 +340,7 @@ function pqkem_lwr768_transform_m4
     addw r8, r0, #1536
     park 0, r8
 .L7:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #1536]
     ldr.w r9, [r0, #4]
     ldr.w r10, [r0, #1548]
@@ -418,13 +418,13 @@ function pqkem_lwr768_transform_m4
     cmp.w r0, r8
     bne.w .L7
     subw r0, r0, #1536
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr768_transform_m4
 
 function pqkem_lwr768_transform_secret_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     constant r1, 0x39165D
     constant r2, 0x2EE2BB
     constant r3, 0x519D1
@@ -607,7 +607,7 @@ pqkem_lwr768_forward_twiddles:
 
 function pqkem_lwr768_inverse_m4
     push {r4-r11, lr}
-    park_open 6
+    park_open 8
     movw r1, #:lower16:pqkem_lwr768_inverse_twiddles
     movt r1, #:upper16:pqkem_lwr768_inverse_twiddles
     constant lr, 0xDBF301
@@ -615,7 +615,7 @@ function pqkem_lwr768_inverse_m4
     addw r8, r0, #1536
     park 0, r8
 .L9:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #1536]
     ldr.w r9, [r0, #4]
     ldr.w r10, [r0, #1548]
@@ -709,7 +709,7 @@ function pqkem_lwr768_inverse_m4
     addw r8, r0, #1536
     park 0, r8
 .L10:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #24
     park 1, r8
 .L11:
@@ -838,7 +838,7 @@ function pqkem_lwr768_inverse_m4
     addw r8, r0, #1536
     park 0, r8
 .L12:
-    ldm r1!, {r2-r7}
+    ldm.w r1!, {r2-r7}
     addw r8, r0, #96
     park 1, r8
 .L13:
@@ -976,7 +976,7 @@ function pqkem_lwr768_inverse_m4
     bne.w .L12
     subw r0, r0, #1536
     /* Layers 2 and 1. */
-    ldm r1, {r2-r7}
+    ldm.w r1, {r2-r7}
     constant r1, 0x94FAD64A
     park 2, r1
     constant r1, 0xFFA40CFF
@@ -1147,7 +1147,7 @@ function pqkem_lwr768_inverse_m4
     unpark r9, 1
     cmp.w r0, r9
     bne.w .L14
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr768_inverse_m4
 
@@ -1242,9 +1242,7 @@ pqkem_lwr768_inverse_twiddles:
 
 function pqkem_lwr768_multiply_m4
     push {r4-r11, lr}
-    park_open 6
-    sub.w r1, r1, r0
-    sub.w r2, r2, r0
+    park_open 8
     movw r3, #:lower16:pqkem_lwr768_roots
     movt r3, #:upper16:pqkem_lwr768_roots
     park 3, r3
@@ -1255,19 +1253,18 @@ function pqkem_lwr768_multiply_m4
     park 0, r3
 .L15:
     unpark r3, 3
-    ldr.w r4, [r3], #4
+    ldm.w r3!, {r4, r5, r6, r7}
     park 3, r3
     park 4, r4
-    rsb.w r4, r4, #0
-    park 5, r4
-    add.w r5, r0, r1
-    add.w r8, r0, r2
-    ldr.w r3, [r5, #1536]
-    ldr.w r4, [r5, #0]
-    ldr.w r5, [r5, #1540]
-    ldr.w r6, [r8, #1536]
-    ldr.w r7, [r8, #0]
-    ldr.w r8, [r8, #1540]
+    park 5, r5
+    park 6, r6
+    park 7, r7
+    ldr.w r3, [r1, #1536]
+    ldr.w r4, [r1, #0]
+    ldr.w r5, [r1, #1540]
+    ldr.w r6, [r2, #1536]
+    ldr.w r7, [r2, #0]
+    ldr.w r8, [r2, #1540]
     smull r11, r9, r3, r8
     smlal r11, r9, r4, r7
     smlal r11, r9, r5, r6
@@ -1293,14 +1290,12 @@ function pqkem_lwr768_multiply_m4
     smlal r11, r9, r5, r7
     mul r10, r11, r12
     smlal r11, r9, r10, lr
-    add.w r4, r0, r1
-    add.w r7, r0, r2
-    ldr.w r10, [r4, #4]
-    ldr.w r3, [r4, #1544]
-    ldr.w r4, [r4, #8]
-    ldr.w r5, [r7, #4]
-    ldr.w r6, [r7, #1544]
-    ldr.w r7, [r7, #8]
+    ldr.w r10, [r1, #4]
+    ldr.w r3, [r1, #1544]
+    ldr.w r4, [r1, #8]
+    ldr.w r5, [r2, #4]
+    ldr.w r6, [r2, #1544]
+    ldr.w r7, [r2, #8]
     str.w r9, [r0, #1536]
     smull r11, r8, r10, r7
     smlal r11, r8, r3, r6
@@ -1327,31 +1322,113 @@ function pqkem_lwr768_multiply_m4
     smlal r11, r8, r4, r6
     mul r9, r11, r12
     smlal r11, r8, r9, lr
+    ldr.w r9, [r1, #1548]
+    ldr.w r10, [r1, #12]
+    ldr.w r3, [r1, #1552]
+    ldr.w r4, [r2, #1548]
+    ldr.w r5, [r2, #12]
+    ldr.w r6, [r2, #1552]
     str.w r8, [r0, #4]
-    addw r0, r0, #12
+    smull r11, r7, r9, r6
+    smlal r11, r7, r10, r5
+    smlal r11, r7, r3, r4
+    mul r8, r11, r12
+    smlal r11, r7, r8, lr
+    unpark r8, 6
+    smull r11, r6, r6, r8
+    mul r8, r11, r12
+    smlal r11, r6, r8, lr
+    str.w r7, [r0, #1552]
+    smull r11, r8, r9, r5
+    smlal r11, r8, r10, r4
+    smlal r11, r8, r3, r6
+    mul r7, r11, r12
+    smlal r11, r8, r7, lr
+    unpark r7, 6
+    smull r11, r5, r5, r7
+    mul r7, r11, r12
+    smlal r11, r5, r7, lr
+    str.w r8, [r0, #12]
+    smull r11, r7, r9, r4
+    smlal r11, r7, r10, r6
+    smlal r11, r7, r3, r5
+    mul r8, r11, r12
+    smlal r11, r7, r8, lr
+    ldr.w r8, [r1, #16]
+    ldr.w r9, [r1, #1556]
+    ldr.w r10, [r1, #20]
+    ldr.w r3, [r2, #16]
+    ldr.w r4, [r2, #1556]
+    ldr.w r5, [r2, #20]
+    str.w r7, [r0, #1548]
+    smull r11, r6, r8, r5
+    smlal r11, r6, r9, r4
+    smlal r11, r6, r10, r3
+    mul r7, r11, r12
+    smlal r11, r6, r7, lr
+    unpark r7, 7
+    smull r11, r5, r5, r7
+    mul r7, r11, r12
+    smlal r11, r5, r7, lr
+    str.w r6, [r0, #20]
+    smull r11, r7, r8, r4
+    smlal r11, r7, r9, r3
+    smlal r11, r7, r10, r5
+    mul r6, r11, r12
+    smlal r11, r7, r6, lr
+    unpark r6, 7
+    smull r11, r4, r4, r6
+    mul r6, r11, r12
+    smlal r11, r4, r6, lr
+    str.w r7, [r0, #1556]
+    smull r11, r6, r8, r3
+    smlal r11, r6, r9, r5
+    smlal r11, r6, r10, r4
+    mul r7, r11, r12
+    smlal r11, r6, r7, lr
+    add.w r1, r1, #24
+    add.w r2, r2, #24
+    str.w r6, [r0, #16]
+    addw r0, r0, #24
     unpark r3, 0
     cmp.w r0, r3
     bne.w .L15
-    park_close 6
+    park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr768_multiply_m4
 
     .section .rodata.pqkem_lwr768_roots, "a"
     .balign 4
 pqkem_lwr768_roots:
-    .word 2556083, -3423760, -1611389, 2147427, 5976899, 1516379, -793081, -1992178
-    .word 5410972, 5392776, -6258142, 2612619, -7018785, -187346, -1668931, -4291269
-    .word -1017492, -3148933, 6522866, 2209276, -6686745, -1150466, -3723769, -5243938
-    .word -4621248, 4527528, 6659565, -1437942, -2821822, 11365, 6809038, -1876715
-    .word 983650, 6190444, -3287255, -4087695, 1724957, 6160451, -6476892, 1689498
-    .word 5017159, -456028, -6502072, -5025399, -76943, -89386, -5260240, 2432222
-    .word 5346205, 3590624, 6846735, -2673709, -5721413, -3393109, 6261970, -5869220
-    .word -5574586, 4813088, 5537482, -1715230, 4660292, 47740, 4909712, 1908164
-    .word -2994561, -685763, -1498741, 3993026, 5658534, 5075823, 1337320, -3436245
-    .word -417603, -4836885, -6684075, -100689, 1618900, 1836866, 249254, -1530457
-    .word -6212832, -7052131, 6370460, -734806, -1237627, 5236070, 5870416, 1689799
-    .word -3526957, -7158856, 3740178, -3696217, 4194486, -6373660, -6707143, -4138837
-    .word 4378598, -4427992, 616774, -3336235, 1243752, 4649359, -1567533, -2657883
-    .word -5965052, 210057, 5863332, -3384511, 2215357, -2398979, -6797613, -7101078
-    .word 5509112, 6295868, -1067348, -378749, 3869778, -5864193, -777035, 6400614
-    .word -787640, -1737068, -5654001, 771678, -530406, -1425683, 306263, 5222353
+    .word 2556083, -2556083, -3423760, 3423760, -1611389, 1611389, 2147427, -2147427
+    .word 5976899, -5976899, 1516379, -1516379, -793081, 793081, -1992178, 1992178
+    .word 5410972, -5410972, 5392776, -5392776, -6258142, 6258142, 2612619, -2612619
+    .word -7018785, 7018785, -187346, 187346, -1668931, 1668931, -4291269, 4291269
+    .word -1017492, 1017492, -3148933, 3148933, 6522866, -6522866, 2209276, -2209276
+    .word -6686745, 6686745, -1150466, 1150466, -3723769, 3723769, -5243938, 5243938
+    .word -4621248, 4621248, 4527528, -4527528, 6659565, -6659565, -1437942, 1437942
+    .word -2821822, 2821822, 11365, -11365, 6809038, -6809038, -1876715, 1876715
+    .word 983650, -983650, 6190444, -6190444, -3287255, 3287255, -4087695, 4087695
+    .word 1724957, -1724957, 6160451, -6160451, -6476892, 6476892, 1689498, -1689498
+    .word 5017159, -5017159, -456028, 456028, -6502072, 6502072, -5025399, 5025399
+    .word -76943, 76943, -89386, 89386, -5260240, 5260240, 2432222, -2432222
+    .word 5346205, -5346205, 3590624, -3590624, 6846735, -6846735, -2673709, 2673709
+    .word -5721413, 5721413, -3393109, 3393109, 6261970, -6261970, -5869220, 5869220
+    .word -5574586, 5574586, 4813088, -4813088, 5537482, -5537482, -1715230, 1715230
+    .word 4660292, -4660292, 47740, -47740, 4909712, -4909712, 1908164, -1908164
+    .word -2994561, 2994561, -685763, 685763, -1498741, 1498741, 3993026, -3993026
+    .word 5658534, -5658534, 5075823, -5075823, 1337320, -1337320, -3436245, 3436245
+    .word -417603, 417603, -4836885, 4836885, -6684075, 6684075, -100689, 100689
+    .word 1618900, -1618900, 1836866, -1836866, 249254, -249254, -1530457, 1530457
+    .word -6212832, 6212832, -7052131, 7052131, 6370460, -6370460, -734806, 734806
+    .word -1237627, 1237627, 5236070, -5236070, 5870416, -5870416, 1689799, -1689799
+    .word -3526957, 3526957, -7158856, 7158856, 3740178, -3740178, -3696217, 3696217
+    .word 4194486, -4194486, -6373660, 6373660, -6707143, 6707143, -4138837, 4138837
+    .word 4378598, -4378598, -4427992, 4427992, 616774, -616774, -3336235, 3336235
+    .word 1243752, -1243752, 4649359, -4649359, -1567533, 1567533, -2657883, 2657883
+    .word -5965052, 5965052, 210057, -210057, 5863332, -5863332, -3384511, 3384511
+    .word 2215357, -2215357, -2398979, 2398979, -6797613, 6797613, -7101078, 7101078
+    .word 5509112, -5509112, 6295868, -6295868, -1067348, 1067348, -378749, 378749
+    .word 3869778, -3869778, -5864193, 5864193, -777035, 777035, 6400614, -6400614
+    .word -787640, 787640, -1737068, 1737068, -5654001, 5654001, 771678, -771678
+    .word -530406, 530406, -1425683, 1425683, 306263, -306263, 5222353, -5222353

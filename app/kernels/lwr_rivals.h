@@ -1,12 +1,18 @@
-/* The multipliers of the Saber and Scabbard papers, in portable C modulo 2^16: two levels of
- * Karatsuba for n = 64, Toom-4 over that for 256, and Toom-3 over both for 768. Operands are
- * evaluated once and sums are interpolated once (Bermudo Mera, Karmakar and Verbauwhede, 2020). */
-#ifndef BENCH_LWR_TOOM_H
-#define BENCH_LWR_TOOM_H
+/* Multipliers in portable C that lost to the library's own. */
+#ifndef BENCH_LWR_RIVALS_H
+#define BENCH_LWR_RIVALS_H
 
 #include <stddef.h>
 #include <stdint.h>
 
+#include "seam/lwr.h"
+
+/* x^64 + 1 by transforms modulo two 16-bit primes. */
+extern const struct pqkem_lwr_ring bench_lwr64_ntt;
+
+/* The multipliers of the Saber and Scabbard papers, modulo 2^16: two levels of Karatsuba for n =
+ * 64, Toom-4 over that for 256, and Toom-3 over both for 768. Operands are evaluated once and sums
+ * are interpolated once (Bermudo Mera, Karmakar and Verbauwhede, TCHES 2020). */
 #define TOOM_PIECE ((size_t)16)
 
 /* How many pieces an operand of 64 or 256 coefficients has. A sum has as many, twice as long. */
