@@ -6,8 +6,8 @@ SEED = 32
 
 
 def factor_bytes(n: int, build: Build) -> int:
-    """The largest factor_bytes among the build's kernels: NEON keeps a twisted copy."""
-    return 8 * n if build.wide and n == 256 else 4 * n
+    """The largest factor_bytes among the build's kernels for the ring."""
+    return {("vector", 256): 8 * n, ("portable", 64): 288}.get((build.name, n), 4 * n)
 
 
 def memory(row: Row, build: Build) -> Memory:

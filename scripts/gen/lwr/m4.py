@@ -28,10 +28,12 @@ def assembly(plan: Plan) -> str:
     code.table(f"{prefix}_roots", roots(plan), 8)
     return (
         f"/* {notice(__name__)}\n *\n"
-        f" * The kernels of seam/lwr.h for n = {plan.ring.n}, modulo q = {plan.q}. Transformed values are\n"
-        " * words, odd coefficients in the lower half of a buffer and even ones in the upper, of\n"
-        f" * magnitude at most {plan.public_bound} (public), {plan.secret_bound} (factors) and {plan.sum_bound} (sums,\n"
-        " * which are scaled by 2^-32). Each uses 36 bytes of stack, or 68 without an FPU. */\n"
+        f" * The kernels of seam/lwr.h for n = {plan.ring.n}, modulo q = {plan.q}.\n"
+        " * Transformed values are words, odd coefficients in the lower half of a buffer and even\n"
+        " * ones in the upper. Sums are scaled by 2^-32. Magnitudes are at most\n"
+        f" * {plan.public_bound} (public), {plan.secret_bound} (factors) and "
+        f"{plan.sum_bound} (sums).\n"
+        " * Each kernel uses 36 bytes of stack, or 68 without an FPU. */\n"
         '#include "arch/m4/asm.inc"\n' + "\n".join(code.lines) + "\n"
     )
 

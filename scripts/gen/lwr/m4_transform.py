@@ -1,8 +1,8 @@
 """Transforms modulo one 32-bit prime, two layers a pass, with a block's twiddles in registers.
 
-Odd coefficients lie in the lower half of the buffer and even ones in the upper, where each takes the
-word that it shared with its odd neighbour in plain form. So the first and last passes work in place.
-Multiplication by a twiddle is Barrett's, with the rounded quotient from smmulr.
+Odd coefficients lie in the lower half of the buffer and even ones in the upper, where each takes
+the word that it shared with its odd neighbour in plain form. So the first and last passes work in
+place. Multiplication by a twiddle is Barrett's, with the rounded quotient from smmulr.
 """
 
 from collections.abc import Callable, Sequence
