@@ -7,7 +7,9 @@ SEED = 32
 
 def factor_bytes(n: int, build: Build) -> int:
     """The largest factor_bytes among the build's kernels for the ring."""
-    return {("vector", 256): 8 * n, ("portable", 64): 288}.get((build.name, n), 4 * n)
+    if build.wide:
+        return 9 * n if n == 256 else 8 * n
+    return 288 if build.name == "portable" and n == 64 else 4 * n
 
 
 def memory(row: Row, build: Build) -> Memory:

@@ -25,6 +25,7 @@ def check_bounds() -> None:
     for _ in range(3):
         public += times(public)
         secret += times(secret)
+    require(4 * max(public, secret) < LIMIT, "Karatsuba's sums overflow")
     sums = 4 * RING.terms * public * secret / (1 << 32) + Q / 2
     # After three layers, output 0 is reduced and output 1 is a sum of four products.
     middle = max(times(8 * sums), 4 * times(2 * sums))

@@ -119,9 +119,10 @@ extern const struct pqkem_lwr_ring pqkem_lwr768_portable;
 extern const struct pqkem_lwr_ring pqkem_lwr768_vector;
 #define PQKEM_GROUP_LWR768 {PQKEM_SLOT_LIST(&pqkem_lwr768_portable, &pqkem_lwr768_m4, &pqkem_lwr768_vector, &pqkem_lwr768_vector, &pqkem_lwr768_vector)}
 
+extern const struct pqkem_lwr_rounding pqkem_lwr_rounding_m4;
 extern const struct pqkem_lwr_rounding pqkem_lwr_rounding_portable;
 extern const struct pqkem_lwr_rounding pqkem_lwr_rounding_vector;
-#define PQKEM_GROUP_LWR_ROUNDING {PQKEM_SLOT_LIST(&pqkem_lwr_rounding_portable, &pqkem_lwr_rounding_portable, &pqkem_lwr_rounding_vector, &pqkem_lwr_rounding_vector, &pqkem_lwr_rounding_vector)}
+#define PQKEM_GROUP_LWR_ROUNDING {PQKEM_SLOT_LIST(&pqkem_lwr_rounding_portable, &pqkem_lwr_rounding_m4, &pqkem_lwr_rounding_vector, &pqkem_lwr_rounding_vector, &pqkem_lwr_rounding_vector)}
 
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q3329_m4;
 extern const struct pqkem_mlwe_akcn pqkem_mlwe_akcn_q3329_portable;

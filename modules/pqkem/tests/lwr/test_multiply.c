@@ -98,7 +98,7 @@ static void expand(const struct pqkem_lwr_ring *ring, void *factor, const int16_
 static void check_ring(const struct limits *c, const struct pqkem_lwr_ring *ring, bool streamed)
 {
     static ALIGNED uint8_t polys[2 * 4 * MOST];
-    static ALIGNED uint8_t factors[8 * MOST];
+    static ALIGNED uint8_t factors[9 * MOST];
     static ALIGNED uint8_t separate[4 * 768];
     size_t n = c->n;
     size_t step = streamed ? 4 * n : 8 * n;

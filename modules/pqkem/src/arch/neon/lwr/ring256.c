@@ -2,9 +2,10 @@
  * multiplications than the two 16-bit primes of arch/vector: 80 is an eighth root of unity, which
  * lets the first two layers go without reduction, and there is no CRT.
  *
- * Six layers leave 64 blocks modulo x^4 - root, one vector each, so nothing is shuffled. Even
- * blocks are in the lower half of a buffer and odd ones in the upper. A factor is followed by a
- * copy with each block times its root. The plan's generator checks the bounds. */
+ * Six layers leave 64 blocks modulo x^4 - root, one vector each, so no layer shuffles. Even blocks
+ * are in the lower half of a buffer and odd ones in the upper. Each four are then transposed, and
+ * multiplied as Toeplitz matrices by two levels of Karatsuba: a factor holds nine vectors for them.
+ * The plan's generator checks the bounds. */
 #include <arm_neon.h>
 
 #include "arch/neon/lwr/plan256.h"
@@ -124,25 +125,80 @@ VEC_INLINE void first_layers(int32_t *poly, bool secret)
     }
 }
 
+VEC_INLINE void load_four(int32x4_t *x, size_t spacing, const int32_t *in)
+{
+    UNROLLED (i, 4) {
+        x[i * spacing] = vld1q_s32(in + 4 * i);
+    }
+}
+
+/* Transposes x[0], x[2], x[4] and x[6]. */
+VEC_INLINE void transpose(int32x4_t *x)
+{
+    UNROLLED (round, 2) {
+        const int32x4_t in[4] = {x[0], x[2], x[4], x[6]};
+        x[0] = vzip1q_s32(in[0], in[2]);
+        x[2] = vzip2q_s32(in[0], in[2]);
+        x[4] = vzip1q_s32(in[1], in[3]);
+        x[6] = vzip2q_s32(in[1], in[3]);
+    }
+}
+
+/* Multiplier k of the four blocks at word i of a factor: the first four take the blocks' place. */
+#define MULTIPLIER(i, k) ((k) < 8 ? (k) / 4 * N + (i) + (k) % 4 * 4 : 2 * N + (i) / 4)
+
+/* Multipliers k to k + 2, for a Toeplitz matrix of size 2: its diagonal, then the entries above and
+ * below it less the diagonal. */
+VEC_INLINE void store_split(int32_t *factor, size_t i, size_t k, int32x4_t above,
+                            int32x4_t diagonal, int32x4_t below)
+{
+    vst1q_s32(factor + MULTIPLIER(i, k), diagonal);
+    vst1q_s32(factor + MULTIPLIER(i, k + 1), vsubq_s32(above, diagonal));
+    vst1q_s32(factor + MULTIPLIER(i, k + 2), vsubq_s32(below, diagonal));
+}
+
+/* The nine multipliers for the transposed blocks x[0], x[2], x[4] and x[6]. */
+VEC_INLINE void store_factor(int32_t *factor, size_t at, const int32x4_t *x, const int32x4_t w[4],
+                             bool negated, int32x4_t q)
+{
+    int32x4_t t[7]; /* the diagonals, from the top right */
+
+    UNROLLED (i, 4) {
+        t[3 + i] = x[2 * i];
+    }
+    UNROLLED (i, 3) {
+        const int32x4_t s = negated ? vnegq_s32(t[4 + i]) : t[4 + i];
+        t[i] = multiply_subtract(vmulq_u32((uint32x4_t)s, (uint32x4_t)w[1]), vqrdmulhq_s32(s, w[3]),
+                                 q);
+    }
+    store_split(factor, at, 0, t[2], t[3], t[4]);
+    store_split(factor, at, 3, vsubq_s32(t[0], t[2]), vsubq_s32(t[1], t[3]), vsubq_s32(t[2], t[4]));
+    store_split(factor, at, 6, vsubq_s32(t[4], t[2]), vsubq_s32(t[5], t[3]), vsubq_s32(t[6], t[4]));
+}
+
 VEC_INLINE void last_layers(int32_t *poly, bool secret)
 {
     const int32x4_t q = constant(Q);
 
-    for (size_t group = 1; group <= 8; group++, poly += AT(8)) {
+    for (size_t group = 0; group < 8; group++) {
         int32x4_t w[4];
         int32x4_t x[8];
-        load_twiddles(w, forward_twiddles + 16 * group);
-        UNROLLED (i, 8) {
-            x[i] = vld1q_s32(poly + AT(i));
+        load_twiddles(w, forward_twiddles + 16 * (group + 1));
+        UNROLLED (half, 2) {
+            load_four(x + half, 2, poly + AT(8) * group + AT(half));
         }
         UNROLLED (index, 3) {
             layer(x, w, index, q, false);
         }
-        UNROLLED (i, 8) {
-            vst1q_s32(poly + AT(i), x[i]);
+        UNROLLED (half, 2) {
+            const size_t at = AT(8) * group + AT(half);
+            transpose(x + half);
             if (secret) {
-                const int32x4_t twisted = times(x[i], w, 4 + i / 2, q);
-                vst1q_s32(poly + N + AT(i), i % 2 != 0 ? vnegq_s32(twisted) : twisted);
+                store_factor(poly, at, x + half, w, half != 0, q);
+            } else {
+                UNROLLED (i, 4) {
+                    vst1q_s32(poly + at + 4 * i, x[2 * i + half]);
+                }
             }
         }
     }
@@ -160,36 +216,66 @@ static void transform_secret(void *factor)
     last_layers(factor, true);
 }
 
-/* The product of a block is a sum of the factor's rotations. Gives the sums over 2^32. */
+typedef struct {
+    int64x2_t low, high;
+} wide;
+
+VEC_INLINE wide wide_add(wide a, wide b)
+{
+    return (wide){vaddq_s64(a.low, b.low), vaddq_s64(a.high, b.high)};
+}
+
+/* x / 2^32 */
+VEC_INLINE int32x4_t montgomery(wide x, int32x4_t q, int32x4_t q_inverse)
+{
+    const int32x4_t m = (int32x4_t)vmulq_u32(vuzp1q_u32((uint32x4_t)x.low, (uint32x4_t)x.high),
+                                             (uint32x4_t)q_inverse);
+    return vuzp2q_s32((int32x4_t)vmlsl_s32(x.low, vget_low_s32(m), vget_low_s32(q)),
+                      (int32x4_t)vmlsl_high_s32(x.high, m, q));
+}
+
+/* One of the three products of size 2 for the four blocks at word i, summed over the terms. */
+VEC_INLINE void half_product(wide out[2], int32x4_t a[][4], const int32_t *factors, size_t i,
+                             size_t part, size_t terms)
+{
+    wide sums[3];
+
+    UNROLLED (t, terms) {
+        const int32x4_t v0 = part == 0 ? vaddq_s32(a[t][0], a[t][2]) : a[t][part == 1 ? 2 : 0];
+        const int32x4_t v1 = part == 0 ? vaddq_s32(a[t][1], a[t][3]) : a[t][part == 1 ? 3 : 1];
+        const int32x4_t v[3] = {vaddq_s32(v0, v1), v1, v0};
+        UNROLLED (k, 3) {
+            const int32x4_t m = vld1q_s32(factors + 9 * N / 4 * t + MULTIPLIER(i, 3 * part + k));
+            sums[k].low = t == 0 ? vmull_s32(vget_low_s32(v[k]), vget_low_s32(m))
+                                 : vmlal_s32(sums[k].low, vget_low_s32(v[k]), vget_low_s32(m));
+            sums[k].high = t == 0 ? vmull_high_s32(v[k], m) : vmlal_high_s32(sums[k].high, v[k], m);
+        }
+    }
+    out[0] = wide_add(sums[0], sums[1]);
+    out[1] = wide_add(sums[0], sums[2]);
+}
+
 VEC_INLINE void dot_terms(int32_t *sum, const uint8_t *polys, size_t step, const int32_t *factors,
                           size_t terms)
 {
     const int32x4_t q = constant(Q);
-    const uint32x4_t q_inverse = (uint32x4_t)constant(Q_INVERSE);
+    const int32x4_t q_inverse = constant(Q_INVERSE);
 
-    for (size_t start = 0; start < N; start += 8) {
-        int64x2_t low[2] = {vdupq_n_s64(0), vdupq_n_s64(0)};
-        int64x2_t high[2] = {vdupq_n_s64(0), vdupq_n_s64(0)};
+    for (size_t quad = 0; quad < N / 16; quad++) {
+        const size_t i = 16 * quad;
+        int32x4_t a[4][4];
+        wide shared[2];
         UNROLLED (t, terms) {
-            UNROLLED (b, 2) {
-                const size_t i = start + 4 * b;
-                const int32x4_t a = vld1q_s32((const int32_t *)(polys + t * step) + i);
-                const int32x4_t s = vld1q_s32(factors + 2 * N * t + i);
-                const int32x4_t twisted = vld1q_s32(factors + 2 * N * t + N + i);
-                const int32x4_t rotations[4] = {s, vextq_s32(twisted, s, 3),
-                                                vextq_s32(twisted, s, 2), vextq_s32(twisted, s, 1)};
-                UNROLLED (k, 4) {
-                    low[b] = vmlal_n_s32(low[b], vget_low_s32(rotations[k]), a[k]);
-                    high[b] = vmlal_high_n_s32(high[b], rotations[k], a[k]);
-                }
-            }
+            load_four(a[t], 1, (const int32_t *)(polys + t * step) + i);
         }
-        UNROLLED (b, 2) {
-            const int32x4_t m = (int32x4_t)vmulq_u32(
-                vuzp1q_u32((uint32x4_t)low[b], (uint32x4_t)high[b]), q_inverse);
-            low[b] = vmlsl_s32(low[b], vget_low_s32(m), vget_low_s32(q));
-            high[b] = vmlsl_high_s32(high[b], m, q);
-            vst1q_s32(sum + start + 4 * b, vuzp2q_s32((int32x4_t)low[b], (int32x4_t)high[b]));
+        half_product(shared, a, factors, i, 0, terms);
+        UNROLLED (half, 2) {
+            wide own[2];
+            half_product(own, a, factors, i, 1 + half, terms);
+            UNROLLED (k, 2) {
+                vst1q_s32(sum + i + 8 * half + 4 * k,
+                          montgomery(wide_add(shared[k], own[k]), q, q_inverse));
+            }
         }
     }
 }
@@ -214,8 +300,9 @@ static void inverse(void *sum)
 
     for (size_t group = 0; group < 8; group++) {
         load_twiddles(w, inverse_twiddles + 16 * (group + 1));
-        UNROLLED (i, 8) {
-            x[i] = vld1q_s32(poly + AT(8) * group + AT(i));
+        UNROLLED (half, 2) {
+            load_four(x + half, 2, poly + AT(8) * group + AT(half));
+            transpose(x + half);
         }
         UNROLLED (back, 3) {
             layer(x, w, 2 - back, q, true);
@@ -251,7 +338,7 @@ static void inverse(void *sum)
 }
 
 const struct pqkem_lwr_ring pqkem_lwr256_neon = {
-    .factor_bytes = 8 * N,
+    .factor_bytes = 9 * N,
     .transform = transform,
     .transform_secret = transform_secret,
     .inverse = inverse,

@@ -1,57 +1,65 @@
-/* The kernels of a ring x^POINTS + 1. Include its plan first. */
+/* The kernels of a ring x^VALUES + 1. Include its plan first. */
 #ifndef PQKEM_ARCH_VECTOR_LWR_NEGACYCLIC_H
 #define PQKEM_ARCH_VECTOR_LWR_NEGACYCLIC_H
 
 #include "arch/vector/lwr/ntt.h"
 
-#define POLY_BYTES (4 * POINTS)
+#define FACTOR_BYTES (8 * VALUES) /* the even rows for both primes, then the odd rows */
+#define CHUNK 4                   /* terms whose sum fits a reduction */
 
 static void transform(void *poly)
 {
-    int16_t *plain = pqkem_lwr_plain(poly, POINTS);
+    int16_t *plain = pqkem_lwr_plain(poly, VALUES);
     forward(poly, plain, plain);
+}
+
+VEC_INLINE void keep_rows(int16_t *at, vec scaled, vec wrapped)
+{
+    vec_store(at, even_row(scaled, wrapped));
+    vec_store(at + 2 * VALUES, odd_row(scaled));
 }
 
 static void transform_secret(void *factor)
 {
     transform(factor);
-    reduce_factor(factor, POINTS);
+    scale_secret(factor, pqkem_lwr_plain(factor, VALUES), keep_rows);
 }
 
 static void inverse(void *sum)
 {
-    int16_t *plain = pqkem_lwr_plain(sum, POINTS);
+    int16_t *plain = pqkem_lwr_plain(sum, VALUES);
     backward(plain, sum, plain);
 }
 
-/* Adds one term, or two, to the sums for one vector of each prime. */
-VEC_INLINE void add_terms(vec_sums sums[2], const uint8_t *a, size_t step, const uint8_t *s,
-                          bool two)
+/* One vector of the sum of at most CHUNK terms. */
+VEC_INLINE vec dot_vector(const uint8_t *a, size_t step, const uint8_t *s, int terms, int p)
 {
-    UNROLLED (p, 2) {
-        const size_t at = p * POLY_BYTES / 2;
-        const vec next_a = two ? vec_load(a + step + at) : vec_zero();
-        const vec next_s = two ? vec_load(s + POLY_BYTES + at) : vec_zero();
-        sums[p] = vec_dot_add(sums[p], vec_pair(vec_load(a + at), next_a),
-                              vec_pair(vec_load(s + at), next_s));
+    vec even = vec_zero();
+    vec odd = vec_zero();
+
+    UNROLLED (t, terms) {
+        const vec x = vec_load(a + t * step);
+        even = v32_add(even, v32_dot(x, vec_load(s + t * FACTOR_BYTES)));
+        odd = v32_add(odd, v32_dot(x, vec_load(s + t * FACTOR_BYTES + FACTOR_BYTES / 2)));
     }
+    return reduce_rows(even, odd, p);
 }
 
-static void dot(void *sum, const void *polys, size_t step, const void *factors, size_t terms)
+/* `terms` is a constant, at most CHUNK or a multiple of it. */
+VEC_INLINE void dot_terms(uint8_t *sum, const uint8_t *polys, size_t step, const uint8_t *factors,
+                          int terms)
 {
-    for (size_t i = 0; i < POLY_BYTES / 2; i += VEC_BYTES) {
-        const uint8_t *a = (const uint8_t *)polys + i;
-        const uint8_t *s = (const uint8_t *)factors + i;
-        const vec_sums zero = {{vec_zero(), vec_zero()}};
-        vec_sums sums[2] = {zero, zero};
-        for (size_t t = 0; t + 1 < terms; t += 2) {
-            add_terms(sums, a + t * step, step, s + t * POLY_BYTES, true);
-        }
-        if (terms % 2 != 0) {
-            add_terms(sums, a + (terms - 1) * step, step, s + (terms - 1) * POLY_BYTES, false);
-        }
+    for (size_t i = 0; i < 2 * VALUES; i += VEC_BYTES) {
         UNROLLED (p, 2) {
-            vec_store((uint8_t *)sum + p * POLY_BYTES / 2 + i, reduce_sums(sums[p], p));
+            const size_t at = 2 * VALUES * p + i;
+            vec total = vec_zero();
+            UNROLLED (chunk, (terms + CHUNK - 1) / CHUNK) {
+                const size_t t = (size_t)chunk * CHUNK;
+                total = v16_add(total, dot_vector(polys + t * step + at, step,
+                                                  factors + t * FACTOR_BYTES + at,
+                                                  terms < CHUNK ? terms : CHUNK, p));
+            }
+            vec_store(sum + at, terms > CHUNK ? v16_reduce(total, primes[p]) : total);
         }
     }
 }

@@ -1,8 +1,9 @@
-/* Complete transforms of 64 or 256 values modulo two 16-bit primes, side by side so that their
- * latencies overlap. The first two layers of 256 work on columns; the last six work on blocks of
- * 64, four vectors that are zipped in pairs so that every butterfly is between whole vectors.
+/* Transforms of 64 or 256 values modulo two 16-bit primes, side by side so that their latencies
+ * overlap. The first two layers of 256 work on columns. The last five work on blocks of 64: four
+ * vectors, zipped in pairs so that every butterfly is between whole vectors. Neighbouring values
+ * stay together in a 32-bit lane, where one instruction multiplies and adds them.
  *
- * Include a plan first. It defines POINTS, the primes, the tables and the layers that reduce, and
+ * Include a plan first. It defines VALUES, the primes, the tables and the layers that reduce, and
  * its generator checks that no lane can overflow. */
 #ifndef PQKEM_ARCH_VECTOR_LWR_NTT_H
 #define PQKEM_ARCH_VECTOR_LWR_NTT_H
@@ -13,7 +14,7 @@
 
 #define BLOCK ((size_t)64)
 #define FACTOR ((size_t)2 * VEC_LANES) /* entries of a table for one vec_factor */
-#define FIRST_BLOCK_LAYER (POINTS == BLOCK ? 0 : 2)
+#define FIRST_BLOCK_LAYER (VALUES == BLOCK ? 0 : 2)
 
 #define UNROLLED(index, count) VEC_UNROLL for (int index = 0; index < (count); index++)
 
@@ -69,19 +70,19 @@ VEC_INLINE void whole_layer(quad *v, size_t node, int first_layer, int step, boo
 VEC_INLINE vec_factor lane_factor(size_t block, int step, int p, int pair, bool inverse)
 {
     return vec_factor_load(lane_twiddles[inverse] +
-                           (block * 16 + (size_t)(4 * step + 2 * p + pair)) * FACTOR);
+                           (block * 12 + (size_t)(4 * step + 2 * p + pair)) * FACTOR);
 }
 
 VEC_INLINE void forward_block(quad *v, size_t block)
 {
     UNROLLED (step, 2) {
-        whole_layer(v, POINTS / BLOCK + block, FIRST_BLOCK_LAYER, step, false);
+        whole_layer(v, VALUES / BLOCK + block, FIRST_BLOCK_LAYER, step, false);
     }
-    UNROLLED (step, 4) {
+    UNROLLED (step, 3) {
         UNROLLED (p, 2) {
             UNROLLED (pair, 2) {
                 vec *a = &v->x[p][2 * pair];
-                vec_zip(a, a + 1, step == 0 ? 128 : 16);
+                vec_zip(a, a + 1, step == 0 ? 128 : 32);
                 butterfly(a, a + 1, lane_factor(block, step, p, pair, false), p,
                           FIRST_BLOCK_LAYER + 2 + step, false);
             }
@@ -89,28 +90,21 @@ VEC_INLINE void forward_block(quad *v, size_t block)
     }
 }
 
-/* It goes back by other shuffles than the forward zips, whose inverse is slow on AVX2. */
 VEC_INLINE void inverse_block(quad *v, size_t block)
 {
-    UNROLLED (back, 4) {
-        const int step = 3 - back;
+    UNROLLED (back, 3) {
+        const int step = 2 - back;
         UNROLLED (p, 2) {
             UNROLLED (pair, 2) {
                 vec *a = &v->x[p][2 * pair];
                 butterfly(a, a + 1, lane_factor(block, step, p, pair, true), p,
                           FIRST_BLOCK_LAYER + 2 + step, true);
-                if (step == 3) {
-                    const vec even = v16_even(a[0], a[1]);
-                    a[1] = v16_odd(a[0], a[1]);
-                    a[0] = even;
-                } else {
-                    vec_unzip(a, a + 1, step == 0 ? 128 : 32);
-                }
+                vec_unzip(a, a + 1, step == 0 ? 128 : 32);
             }
         }
     }
     UNROLLED (back, 2) {
-        whole_layer(v, POINTS / BLOCK + block, FIRST_BLOCK_LAYER, 1 - back, true);
+        whole_layer(v, VALUES / BLOCK + block, FIRST_BLOCK_LAYER, 1 - back, true);
     }
 }
 
@@ -119,7 +113,7 @@ static void forward(int16_t *first, int16_t *second, const int16_t *in)
 {
     quad v;
 
-    if (POINTS > BLOCK) {
+    if (VALUES > BLOCK) {
         for (size_t i = 0; i < BLOCK; i += VEC_LANES) {
             load_quad(&v, in + i, in + i, BLOCK);
             UNROLLED (step, 2) {
@@ -128,41 +122,61 @@ static void forward(int16_t *first, int16_t *second, const int16_t *in)
             store_quad(first + i, second + i, BLOCK, &v);
         }
     }
-    for (size_t i = 0; i < POINTS; i += BLOCK) {
-        load_quad(&v, POINTS > BLOCK ? first + i : in, POINTS > BLOCK ? second + i : in, VEC_LANES);
+    for (size_t i = 0; i < VALUES; i += BLOCK) {
+        load_quad(&v, VALUES > BLOCK ? first + i : in, VALUES > BLOCK ? second + i : in, VEC_LANES);
         forward_block(&v, i / BLOCK);
         store_quad(first + i, second + i, VEC_LANES, &v);
     }
 }
 
-/* Reduces the residues of a secret, `count` for each prime, so that sums of products fit. */
-VEC_INLINE void reduce_factor(int16_t *factor, size_t count)
+/* Calls `keep` with each vector of a transformed secret, scaled for the inverse transform, and with
+ * the same times the root of each lane. */
+VEC_INLINE void scale_secret(int16_t *first, int16_t *second,
+                             void (*keep)(int16_t *at, vec scaled, vec wrapped))
 {
-    for (size_t i = 0; i < count; i += VEC_LANES) {
+    for (size_t pair = 0; pair < VALUES / 32; pair++) {
         UNROLLED (p, 2) {
-            int16_t *at = factor + p * count + i;
-            vec_store(at, v16_reduce_tight(vec_load(at), primes[p]));
+            const vec q = v16_constant((int16_t)primes[p]);
+            const vec_factor root = lane_factor(pair / 2, 2, p, (int)(pair % 2), false);
+            UNROLLED (negated, 2) {
+                int16_t *at = (p == 0 ? first : second) + (2 * pair + negated) * VEC_LANES;
+                const vec scaled =
+                    v16_mul_factor(vec_load(at), vec_factor_set(scales[p], primes[p]), q);
+                keep(at, scaled,
+                     v16_mul_factor(negated ? v16_sub(vec_zero(), scaled) : scaled, root, q));
+            }
         }
     }
 }
 
-/* What the inverse transform takes: a sum of products over 2^16, reduced. */
-VEC_INLINE vec reduce_sums(vec_sums sums, int p)
+/* The two diagonals of a Toeplitz matrix that a 32-bit lane meets: for an odd row, the lane of the
+ * secret turned round; for an even row, its first value and the second of the lane before. */
+VEC_INLINE vec odd_row(vec lane)
 {
-    return v16_reduce(vec_sums_montgomery(sums, v16_constant((int16_t)primes[p]),
-                                          v16_constant(VEC_INVERSE(primes[p]))),
-                      primes[p]);
+    static const uint8_t turn[16] = {2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13};
+    return v8_lookup(lane, vec_load_twice(turn));
 }
 
-/* The integer with these residues, unscaled, modulo 2^16. */
+VEC_INLINE vec even_row(vec lane, vec before)
+{
+    return vec_select(v32_set(0xFFFF), lane, before);
+}
+
+/* The 32-bit sums of even and odd rows, over 2^16, interleaved and reduced. */
+VEC_INLINE vec reduce_rows(vec even, vec odd, int p)
+{
+    const vec multiple = v16_mul(v16_even(even, odd), v16_constant(VEC_INVERSE(primes[p])));
+    const vec excess = v16_mulhi(multiple, v16_constant((int16_t)primes[p]));
+    return v16_reduce(v16_sub(v16_odd(even, odd), excess), primes[p]);
+}
+
+/* The integer modulo 2^16, from its residue modulo q0 and its quotient by q0 modulo q1. */
 VEC_INLINE vec recombine(vec first, vec second)
 {
-    const vec q0 = v16_constant((int16_t)primes[0]);
-    const vec q1 = v16_constant((int16_t)primes[1]);
-    const vec low = v16_mul_factor(first, vec_factor_set(crt[0], primes[0]), q0);
-    const vec high = v16_sub(v16_mul_factor(second, vec_factor_set(crt[1], primes[1]), q1),
-                             v16_mul_factor(low, vec_factor_set(crt[2], primes[1]), q1));
-    return v16_add(low, v16_mul(v16_reduce(high, primes[1]), q0));
+    const vec high = v16_sub(second, v16_mul_factor(first, vec_factor_set(CRT, primes[1]),
+                                                    v16_constant((int16_t)primes[1])));
+    const vec exact = TIGHT_CRT ? v16_reduce_tight(high, primes[1]) : v16_reduce(high, primes[1]);
+    return v16_add(first, v16_mul(exact, v16_constant((int16_t)primes[0])));
 }
 
 /* `out` may be either input. */
@@ -170,12 +184,12 @@ static void backward(int16_t *out, int16_t *first, int16_t *second)
 {
     quad v;
 
-    for (size_t i = 0; i < POINTS; i += BLOCK) {
+    for (size_t i = 0; i < VALUES; i += BLOCK) {
         load_quad(&v, first + i, second + i, VEC_LANES);
         inverse_block(&v, i / BLOCK);
         store_quad(first + i, second + i, VEC_LANES, &v);
     }
-    if (POINTS > BLOCK) {
+    if (VALUES > BLOCK) {
         for (size_t i = 0; i < BLOCK; i += VEC_LANES) {
             load_quad(&v, first + i, second + i, BLOCK);
             UNROLLED (back, 2) {
@@ -184,7 +198,7 @@ static void backward(int16_t *out, int16_t *first, int16_t *second)
             store_quad(first + i, second + i, BLOCK, &v);
         }
     }
-    for (size_t i = 0; i < POINTS; i += VEC_LANES) {
+    for (size_t i = 0; i < VALUES; i += VEC_LANES) {
         vec_store(out + i, recombine(vec_load(first + i), vec_load(second + i)));
     }
 }

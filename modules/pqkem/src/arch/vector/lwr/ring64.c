@@ -5,7 +5,7 @@
 /* Centred, twelve products fit the two primes. */
 static void transform_centred(void *poly)
 {
-    int16_t *plain = pqkem_lwr_plain(poly, POINTS);
+    int16_t *plain = pqkem_lwr_plain(poly, VALUES);
 
     UNROLLED (i, 4) {
         int16_t *at = plain + (size_t)i * VEC_LANES;
@@ -14,8 +14,14 @@ static void transform_centred(void *poly)
     transform(poly);
 }
 
+static void dot(void *sum, const void *polys, size_t step, const void *factors, size_t terms)
+{
+    (void)terms;
+    dot_terms(sum, polys, step, factors, 12);
+}
+
 const struct pqkem_lwr_ring pqkem_lwr64_vector = {
-    .factor_bytes = POLY_BYTES,
+    .factor_bytes = FACTOR_BYTES,
     .transform = transform_centred,
     .transform_secret = transform_secret,
     .inverse = inverse,
