@@ -15,7 +15,7 @@ from gen.vector.x86 import Code, assembly, byte_rotation, framed, merge, rotate_
 STRIDE = 64  # bytes between the lanes of a state in seam/keccak_wide.h
 XOR3, CHI = 0x96, 0xD2  # truth tables of a ^ b ^ c and of a ^ (~b & c)
 SAVED = ["rbx", "rbp", "r12", "r13", "r14"]
-GENERAL = ["rax", "rcx", "rdx", "r8", "r9", "r10", "r11", *SAVED]
+GENERAL = ["rax", "rcx", "rdx", "r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13"]
 YMM = [f"ymm{i}" for i in range(16)]
 
 
@@ -25,7 +25,7 @@ def lanes(base: str, first: int, stride: int) -> list[str]:
 
 def scalar_round(old: list[str], new: list[str], constant: str) -> Code:
     """Here the parities start as the last row alone."""
-    c, d, spare = GENERAL[:5], GENERAL[5:10], GENERAL[10:]
+    c, d, spare = GENERAL[:5], GENERAL[5:10], GENERAL[10]
     for x in (1, 4, 2, 0, 3):
         yield from (f"xor {c[x]}, {old[x + 5 * y]}" for y in range(4))
     for x in range(5):
@@ -42,7 +42,7 @@ def scalar_round(old: list[str], new: list[str], constant: str) -> Code:
             if RHO[lane]:
                 yield f"rorx {b[x]}, {b[x]}, {64 - RHO[lane]}"
         for x in range(5):
-            out = spare[x % 2] if y < 4 else c[x]
+            out = spare if y < 4 else c[x]
             yield f"andn {out}, {b[(x + 1) % 5]}, {b[(x + 2) % 5]}"
             yield f"xor {out}, {b[x]}"
             if x == y == 0:
@@ -83,19 +83,25 @@ def loop(body: Iterable[str], rounds: int) -> Code:
     yield from (f"add rsi, {8 * rounds}", "test sil, sil", "jnz 1b")
 
 
-def in_memory(scalar: list[str], vector: list[str]) -> Code:
-    """Permutes the scalar state and the four vector states at these addresses; one may be empty."""
-    parts = []
+def in_memory(stride: int, scalar: bool, vector: bool) -> Code:
+    """Permutes four states in AVX2, one in scalar code, or those four and then that one.
+
+    The loop is one round long, and swaps the buffers: a longer one falls out of the decoded-
+    instruction cache between calls.
+    """
+    middle = 12 * stride  # the pointers aim here, for short displacements
+    yield from (f"add rdi, {middle}", f"lea r14, [rsp+{middle}]")
+    rounds = []
     if scalar:
-        parts.append((scalar_round, scalar, lanes("rsp", 0, 8)))
-        yield from (f"mov {GENERAL[x]}, {scalar[20 + x]}" for x in range(5))
+        old, new = (lanes(base, 32 * vector - middle, stride) for base in ("rdi", "r14"))
+        yield from (f"mov {GENERAL[x]}, {old[20 + x]}" for x in range(5))
+        rounds.append(scalar_round(old, new, "[rsi]"))
     if vector:
-        parts.append((avx2_round, vector, lanes("rsp", 224, 32)))
-        yield from (f"vmovdqa {YMM[x]}, {vector[x]}" for x in range(5))
-        yield from (f"vpxor {YMM[i % 5]}, {YMM[i % 5]}, {vector[i]}" for i in range(5, 25))
-    there = merge(round_(state, spare, "[rsi]") for round_, state, spare in parts)
-    back = merge(round_(spare, state, "[rsi+8]") for round_, state, spare in parts)
-    yield from loop(there + back, 2)
+        old, new = (lanes(base, -middle, stride) for base in ("rdi", "r14"))
+        yield from (f"vmovdqa {YMM[x]}, {old[x]}" for x in range(5))
+        yield from (f"vpxor {YMM[i % 5]}, {YMM[i % 5]}, {old[i]}" for i in range(5, 25))
+        rounds.append(avx2_round(old, new, "[rsi]"))
+    yield from loop([*merge(rounds), "xchg rdi, r14"], 1)
     if vector:
         yield "vzeroupper"
 
@@ -157,12 +163,11 @@ def in_registers(ways: int) -> Code:
 
 
 def files() -> dict[str, str]:
-    spread = lanes("rdi", 0, STRIDE)
     avx2 = {
-        "pqkem_keccak_x1_bmi": framed(in_memory(lanes("rdi", 0, 8), []), SAVED, 200),
-        "pqkem_keccak_x1_spread_bmi": framed(in_memory(spread, []), SAVED, 200),
-        "pqkem_keccak_x4_avx2": framed(in_memory([], spread), [], 1024),
-        "pqkem_keccak_x5_avx2": framed(in_memory(lanes("rdi", 32, STRIDE), spread), SAVED, 1024),
+        "pqkem_keccak_x1_bmi": framed(in_memory(8, True, False), SAVED, 200),
+        "pqkem_keccak_x1_spread_bmi": framed(in_memory(STRIDE, True, False), SAVED, 25 * STRIDE),
+        "pqkem_keccak_x4_avx2": framed(in_memory(STRIDE, False, True), ["r14"], 25 * STRIDE),
+        "pqkem_keccak_x5_avx2": framed(in_memory(STRIDE, True, True), SAVED, 25 * STRIDE),
     }
     avx512 = {f"pqkem_keccak_x{ways}_avx512": in_registers(ways) for ways in (4, 8)}
     constants = [*byte_rotation(8), *byte_rotation(56), ".Lconstants:"]

@@ -16,7 +16,7 @@ def merge(streams: Iterable[Iterable[str]]) -> list[str]:
 def framed(body: Iterable[str], saved: list[str], frame: int) -> Code:
     """Runs `body` with those registers saved and rsp at `frame` aligned bytes. It must keep r15."""
     yield from (f"push {register}" for register in [*saved, "r15"])
-    yield from ("mov r15, rsp", f"sub rsp, {frame}", "and rsp, -32")
+    yield from ("mov r15, rsp", f"sub rsp, {frame}", "and rsp, -64")
     yield from body
     yield "mov rsp, r15"
     yield from (f"pop {register}" for register in ["r15", *reversed(saved)])

@@ -10,35 +10,37 @@ FUNCTION pqkem_keccak_x1_bmi
     push r15
     mov r15, rsp
     sub rsp, 200
-    and rsp, -32
-    mov rax, [rdi+160]
-    mov rcx, [rdi+168]
-    mov rdx, [rdi+176]
-    mov r8, [rdi+184]
-    mov r9, [rdi+192]
+    and rsp, -64
+    add rdi, 96
+    lea r14, [rsp+96]
+    mov rax, [rdi+64]
+    mov rcx, [rdi+72]
+    mov rdx, [rdi+80]
+    mov r8, [rdi+88]
+    mov r9, [rdi+96]
     lea rsi, [rip+.Lconstants]
     .p2align 6
     1:
-    xor rcx, [rdi+8]
-    xor rcx, [rdi+48]
-    xor rcx, [rdi+88]
-    xor rcx, [rdi+128]
-    xor r9, [rdi+32]
-    xor r9, [rdi+72]
-    xor r9, [rdi+112]
-    xor r9, [rdi+152]
-    xor rdx, [rdi+16]
-    xor rdx, [rdi+56]
-    xor rdx, [rdi+96]
-    xor rdx, [rdi+136]
-    xor rax, [rdi+0]
-    xor rax, [rdi+40]
-    xor rax, [rdi+80]
-    xor rax, [rdi+120]
-    xor r8, [rdi+24]
-    xor r8, [rdi+64]
-    xor r8, [rdi+104]
-    xor r8, [rdi+144]
+    xor rcx, [rdi-88]
+    xor rcx, [rdi-48]
+    xor rcx, [rdi-8]
+    xor rcx, [rdi+32]
+    xor r9, [rdi-64]
+    xor r9, [rdi-24]
+    xor r9, [rdi+16]
+    xor r9, [rdi+56]
+    xor rdx, [rdi-80]
+    xor rdx, [rdi-40]
+    xor rdx, [rdi+0]
+    xor rdx, [rdi+40]
+    xor rax, [rdi-96]
+    xor rax, [rdi-56]
+    xor rax, [rdi-16]
+    xor rax, [rdi+24]
+    xor r8, [rdi-72]
+    xor r8, [rdi-32]
+    xor r8, [rdi+8]
+    xor r8, [rdi+48]
     rorx r10, rcx, 63
     xor r10, r9
     rorx r11, rdx, 63
@@ -49,327 +51,153 @@ FUNCTION pqkem_keccak_x1_bmi
     xor rbp, rdx
     rorx r12, rax, 63
     xor r12, r8
-    mov rax, [rdi+0]
+    mov rax, [rdi-96]
     xor rax, r10
-    mov rcx, [rdi+48]
+    mov rcx, [rdi-48]
     xor rcx, r11
     rorx rcx, rcx, 20
-    mov rdx, [rdi+96]
+    mov rdx, [rdi+0]
     xor rdx, rbx
     rorx rdx, rdx, 21
-    mov r8, [rdi+144]
+    mov r8, [rdi+48]
     xor r8, rbp
     rorx r8, r8, 43
-    mov r9, [rdi+192]
+    mov r9, [rdi+96]
     xor r9, r12
     rorx r9, r9, 50
     andn r13, rcx, rdx
     xor r13, rax
     xor r13, [rsi]
-    mov [rsp+0], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+8], r14
+    mov [r14-96], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14-88], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+16], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+24], r14
+    mov [r14-80], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14-72], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+32], r13
-    mov rax, [rdi+24]
+    mov [r14-64], r13
+    mov rax, [rdi-72]
     xor rax, rbp
     rorx rax, rax, 36
-    mov rcx, [rdi+72]
+    mov rcx, [rdi-24]
     xor rcx, r12
     rorx rcx, rcx, 44
-    mov rdx, [rdi+80]
+    mov rdx, [rdi-16]
     xor rdx, r10
     rorx rdx, rdx, 61
-    mov r8, [rdi+128]
+    mov r8, [rdi+32]
     xor r8, r11
     rorx r8, r8, 19
-    mov r9, [rdi+176]
+    mov r9, [rdi+80]
     xor r9, rbx
     rorx r9, r9, 3
     andn r13, rcx, rdx
     xor r13, rax
-    mov [rsp+40], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+48], r14
+    mov [r14-56], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14-48], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+56], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+64], r14
+    mov [r14-40], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14-32], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+72], r13
-    mov rax, [rdi+8]
+    mov [r14-24], r13
+    mov rax, [rdi-88]
     xor rax, r11
     rorx rax, rax, 63
-    mov rcx, [rdi+56]
+    mov rcx, [rdi-40]
     xor rcx, rbx
     rorx rcx, rcx, 58
-    mov rdx, [rdi+104]
+    mov rdx, [rdi+8]
     xor rdx, rbp
     rorx rdx, rdx, 39
-    mov r8, [rdi+152]
+    mov r8, [rdi+56]
     xor r8, r12
     rorx r8, r8, 56
-    mov r9, [rdi+160]
+    mov r9, [rdi+64]
     xor r9, r10
     rorx r9, r9, 46
     andn r13, rcx, rdx
     xor r13, rax
-    mov [rsp+80], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+88], r14
+    mov [r14-16], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14-8], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+96], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+104], r14
+    mov [r14+0], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14+8], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+112], r13
-    mov rax, [rdi+32]
+    mov [r14+16], r13
+    mov rax, [rdi-64]
     xor rax, r12
     rorx rax, rax, 37
-    mov rcx, [rdi+40]
+    mov rcx, [rdi-56]
     xor rcx, r10
     rorx rcx, rcx, 28
-    mov rdx, [rdi+88]
+    mov rdx, [rdi-8]
     xor rdx, r11
     rorx rdx, rdx, 54
-    mov r8, [rdi+136]
+    mov r8, [rdi+40]
     xor r8, rbx
     rorx r8, r8, 49
-    mov r9, [rdi+184]
+    mov r9, [rdi+88]
     xor r9, rbp
     rorx r9, r9, 8
     andn r13, rcx, rdx
     xor r13, rax
-    mov [rsp+120], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+128], r14
+    mov [r14+24], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14+32], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+136], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+144], r14
+    mov [r14+40], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14+48], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+152], r13
-    xor rbx, [rdi+16]
+    mov [r14+56], r13
+    xor rbx, [rdi-80]
     rorx rbx, rbx, 2
-    xor rbp, [rdi+64]
+    xor rbp, [rdi-32]
     rorx rbp, rbp, 9
-    xor r12, [rdi+112]
+    xor r12, [rdi+16]
     rorx r12, r12, 25
-    xor r10, [rdi+120]
+    xor r10, [rdi+24]
     rorx r10, r10, 23
-    xor r11, [rdi+168]
+    xor r11, [rdi+72]
     rorx r11, r11, 62
     andn rax, rbp, r12
     xor rax, rbx
-    mov [rsp+160], rax
+    mov [r14+64], rax
     andn rcx, r12, r10
     xor rcx, rbp
-    mov [rsp+168], rcx
+    mov [r14+72], rcx
     andn rdx, r10, r11
     xor rdx, r12
-    mov [rsp+176], rdx
+    mov [r14+80], rdx
     andn r8, r11, rbx
     xor r8, r10
-    mov [rsp+184], r8
+    mov [r14+88], r8
     andn r9, rbx, rbp
     xor r9, r11
-    mov [rsp+192], r9
-    xor rcx, [rsp+8]
-    xor rcx, [rsp+48]
-    xor rcx, [rsp+88]
-    xor rcx, [rsp+128]
-    xor r9, [rsp+32]
-    xor r9, [rsp+72]
-    xor r9, [rsp+112]
-    xor r9, [rsp+152]
-    xor rdx, [rsp+16]
-    xor rdx, [rsp+56]
-    xor rdx, [rsp+96]
-    xor rdx, [rsp+136]
-    xor rax, [rsp+0]
-    xor rax, [rsp+40]
-    xor rax, [rsp+80]
-    xor rax, [rsp+120]
-    xor r8, [rsp+24]
-    xor r8, [rsp+64]
-    xor r8, [rsp+104]
-    xor r8, [rsp+144]
-    rorx r10, rcx, 63
-    xor r10, r9
-    rorx r11, rdx, 63
-    xor r11, rax
-    rorx rbx, r8, 63
-    xor rbx, rcx
-    rorx rbp, r9, 63
-    xor rbp, rdx
-    rorx r12, rax, 63
-    xor r12, r8
-    mov rax, [rsp+0]
-    xor rax, r10
-    mov rcx, [rsp+48]
-    xor rcx, r11
-    rorx rcx, rcx, 20
-    mov rdx, [rsp+96]
-    xor rdx, rbx
-    rorx rdx, rdx, 21
-    mov r8, [rsp+144]
-    xor r8, rbp
-    rorx r8, r8, 43
-    mov r9, [rsp+192]
-    xor r9, r12
-    rorx r9, r9, 50
-    andn r13, rcx, rdx
-    xor r13, rax
-    xor r13, [rsi+8]
-    mov [rdi+0], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+8], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+16], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+24], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+32], r13
-    mov rax, [rsp+24]
-    xor rax, rbp
-    rorx rax, rax, 36
-    mov rcx, [rsp+72]
-    xor rcx, r12
-    rorx rcx, rcx, 44
-    mov rdx, [rsp+80]
-    xor rdx, r10
-    rorx rdx, rdx, 61
-    mov r8, [rsp+128]
-    xor r8, r11
-    rorx r8, r8, 19
-    mov r9, [rsp+176]
-    xor r9, rbx
-    rorx r9, r9, 3
-    andn r13, rcx, rdx
-    xor r13, rax
-    mov [rdi+40], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+48], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+56], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+64], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+72], r13
-    mov rax, [rsp+8]
-    xor rax, r11
-    rorx rax, rax, 63
-    mov rcx, [rsp+56]
-    xor rcx, rbx
-    rorx rcx, rcx, 58
-    mov rdx, [rsp+104]
-    xor rdx, rbp
-    rorx rdx, rdx, 39
-    mov r8, [rsp+152]
-    xor r8, r12
-    rorx r8, r8, 56
-    mov r9, [rsp+160]
-    xor r9, r10
-    rorx r9, r9, 46
-    andn r13, rcx, rdx
-    xor r13, rax
-    mov [rdi+80], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+88], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+96], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+104], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+112], r13
-    mov rax, [rsp+32]
-    xor rax, r12
-    rorx rax, rax, 37
-    mov rcx, [rsp+40]
-    xor rcx, r10
-    rorx rcx, rcx, 28
-    mov rdx, [rsp+88]
-    xor rdx, r11
-    rorx rdx, rdx, 54
-    mov r8, [rsp+136]
-    xor r8, rbx
-    rorx r8, r8, 49
-    mov r9, [rsp+184]
-    xor r9, rbp
-    rorx r9, r9, 8
-    andn r13, rcx, rdx
-    xor r13, rax
-    mov [rdi+120], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+128], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+136], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+144], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+152], r13
-    xor rbx, [rsp+16]
-    rorx rbx, rbx, 2
-    xor rbp, [rsp+64]
-    rorx rbp, rbp, 9
-    xor r12, [rsp+112]
-    rorx r12, r12, 25
-    xor r10, [rsp+120]
-    rorx r10, r10, 23
-    xor r11, [rsp+168]
-    rorx r11, r11, 62
-    andn rax, rbp, r12
-    xor rax, rbx
-    mov [rdi+160], rax
-    andn rcx, r12, r10
-    xor rcx, rbp
-    mov [rdi+168], rcx
-    andn rdx, r10, r11
-    xor rdx, r12
-    mov [rdi+176], rdx
-    andn r8, r11, rbx
-    xor r8, r10
-    mov [rdi+184], r8
-    andn r9, rbx, rbp
-    xor r9, r11
-    mov [rdi+192], r9
-    add rsi, 16
+    mov [r14+96], r9
+    xchg rdi, r14
+    add rsi, 8
     test sil, sil
     jnz 1b
     mov rsp, r15
@@ -390,36 +218,38 @@ FUNCTION pqkem_keccak_x1_spread_bmi
     push r14
     push r15
     mov r15, rsp
-    sub rsp, 200
-    and rsp, -32
-    mov rax, [rdi+1280]
-    mov rcx, [rdi+1344]
-    mov rdx, [rdi+1408]
-    mov r8, [rdi+1472]
-    mov r9, [rdi+1536]
+    sub rsp, 1600
+    and rsp, -64
+    add rdi, 768
+    lea r14, [rsp+768]
+    mov rax, [rdi+512]
+    mov rcx, [rdi+576]
+    mov rdx, [rdi+640]
+    mov r8, [rdi+704]
+    mov r9, [rdi+768]
     lea rsi, [rip+.Lconstants]
     .p2align 6
     1:
-    xor rcx, [rdi+64]
-    xor rcx, [rdi+384]
-    xor rcx, [rdi+704]
-    xor rcx, [rdi+1024]
-    xor r9, [rdi+256]
-    xor r9, [rdi+576]
-    xor r9, [rdi+896]
-    xor r9, [rdi+1216]
-    xor rdx, [rdi+128]
-    xor rdx, [rdi+448]
-    xor rdx, [rdi+768]
-    xor rdx, [rdi+1088]
-    xor rax, [rdi+0]
-    xor rax, [rdi+320]
-    xor rax, [rdi+640]
-    xor rax, [rdi+960]
-    xor r8, [rdi+192]
-    xor r8, [rdi+512]
-    xor r8, [rdi+832]
-    xor r8, [rdi+1152]
+    xor rcx, [rdi-704]
+    xor rcx, [rdi-384]
+    xor rcx, [rdi-64]
+    xor rcx, [rdi+256]
+    xor r9, [rdi-512]
+    xor r9, [rdi-192]
+    xor r9, [rdi+128]
+    xor r9, [rdi+448]
+    xor rdx, [rdi-640]
+    xor rdx, [rdi-320]
+    xor rdx, [rdi+0]
+    xor rdx, [rdi+320]
+    xor rax, [rdi-768]
+    xor rax, [rdi-448]
+    xor rax, [rdi-128]
+    xor rax, [rdi+192]
+    xor r8, [rdi-576]
+    xor r8, [rdi-256]
+    xor r8, [rdi+64]
+    xor r8, [rdi+384]
     rorx r10, rcx, 63
     xor r10, r9
     rorx r11, rdx, 63
@@ -430,327 +260,153 @@ FUNCTION pqkem_keccak_x1_spread_bmi
     xor rbp, rdx
     rorx r12, rax, 63
     xor r12, r8
-    mov rax, [rdi+0]
+    mov rax, [rdi-768]
     xor rax, r10
-    mov rcx, [rdi+384]
+    mov rcx, [rdi-384]
     xor rcx, r11
     rorx rcx, rcx, 20
-    mov rdx, [rdi+768]
+    mov rdx, [rdi+0]
     xor rdx, rbx
     rorx rdx, rdx, 21
-    mov r8, [rdi+1152]
+    mov r8, [rdi+384]
     xor r8, rbp
     rorx r8, r8, 43
-    mov r9, [rdi+1536]
+    mov r9, [rdi+768]
     xor r9, r12
     rorx r9, r9, 50
     andn r13, rcx, rdx
     xor r13, rax
     xor r13, [rsi]
-    mov [rsp+0], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+8], r14
+    mov [r14-768], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14-704], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+16], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+24], r14
+    mov [r14-640], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14-576], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+32], r13
-    mov rax, [rdi+192]
+    mov [r14-512], r13
+    mov rax, [rdi-576]
     xor rax, rbp
     rorx rax, rax, 36
-    mov rcx, [rdi+576]
+    mov rcx, [rdi-192]
     xor rcx, r12
     rorx rcx, rcx, 44
-    mov rdx, [rdi+640]
+    mov rdx, [rdi-128]
     xor rdx, r10
     rorx rdx, rdx, 61
-    mov r8, [rdi+1024]
+    mov r8, [rdi+256]
     xor r8, r11
     rorx r8, r8, 19
-    mov r9, [rdi+1408]
+    mov r9, [rdi+640]
     xor r9, rbx
     rorx r9, r9, 3
     andn r13, rcx, rdx
     xor r13, rax
-    mov [rsp+40], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+48], r14
+    mov [r14-448], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14-384], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+56], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+64], r14
+    mov [r14-320], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14-256], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+72], r13
-    mov rax, [rdi+64]
+    mov [r14-192], r13
+    mov rax, [rdi-704]
     xor rax, r11
     rorx rax, rax, 63
-    mov rcx, [rdi+448]
+    mov rcx, [rdi-320]
     xor rcx, rbx
     rorx rcx, rcx, 58
-    mov rdx, [rdi+832]
+    mov rdx, [rdi+64]
     xor rdx, rbp
     rorx rdx, rdx, 39
-    mov r8, [rdi+1216]
+    mov r8, [rdi+448]
     xor r8, r12
     rorx r8, r8, 56
-    mov r9, [rdi+1280]
+    mov r9, [rdi+512]
     xor r9, r10
     rorx r9, r9, 46
     andn r13, rcx, rdx
     xor r13, rax
-    mov [rsp+80], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+88], r14
+    mov [r14-128], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14-64], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+96], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+104], r14
+    mov [r14+0], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14+64], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+112], r13
-    mov rax, [rdi+256]
+    mov [r14+128], r13
+    mov rax, [rdi-512]
     xor rax, r12
     rorx rax, rax, 37
-    mov rcx, [rdi+320]
+    mov rcx, [rdi-448]
     xor rcx, r10
     rorx rcx, rcx, 28
-    mov rdx, [rdi+704]
+    mov rdx, [rdi-64]
     xor rdx, r11
     rorx rdx, rdx, 54
-    mov r8, [rdi+1088]
+    mov r8, [rdi+320]
     xor r8, rbx
     rorx r8, r8, 49
-    mov r9, [rdi+1472]
+    mov r9, [rdi+704]
     xor r9, rbp
     rorx r9, r9, 8
     andn r13, rcx, rdx
     xor r13, rax
-    mov [rsp+120], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rsp+128], r14
+    mov [r14+192], r13
+    andn r13, rdx, r8
+    xor r13, rcx
+    mov [r14+256], r13
     andn r13, r8, r9
     xor r13, rdx
-    mov [rsp+136], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rsp+144], r14
+    mov [r14+320], r13
+    andn r13, r9, rax
+    xor r13, r8
+    mov [r14+384], r13
     andn r13, rax, rcx
     xor r13, r9
-    mov [rsp+152], r13
-    xor rbx, [rdi+128]
+    mov [r14+448], r13
+    xor rbx, [rdi-640]
     rorx rbx, rbx, 2
-    xor rbp, [rdi+512]
+    xor rbp, [rdi-256]
     rorx rbp, rbp, 9
-    xor r12, [rdi+896]
+    xor r12, [rdi+128]
     rorx r12, r12, 25
-    xor r10, [rdi+960]
+    xor r10, [rdi+192]
     rorx r10, r10, 23
-    xor r11, [rdi+1344]
+    xor r11, [rdi+576]
     rorx r11, r11, 62
     andn rax, rbp, r12
     xor rax, rbx
-    mov [rsp+160], rax
+    mov [r14+512], rax
     andn rcx, r12, r10
     xor rcx, rbp
-    mov [rsp+168], rcx
+    mov [r14+576], rcx
     andn rdx, r10, r11
     xor rdx, r12
-    mov [rsp+176], rdx
+    mov [r14+640], rdx
     andn r8, r11, rbx
     xor r8, r10
-    mov [rsp+184], r8
+    mov [r14+704], r8
     andn r9, rbx, rbp
     xor r9, r11
-    mov [rsp+192], r9
-    xor rcx, [rsp+8]
-    xor rcx, [rsp+48]
-    xor rcx, [rsp+88]
-    xor rcx, [rsp+128]
-    xor r9, [rsp+32]
-    xor r9, [rsp+72]
-    xor r9, [rsp+112]
-    xor r9, [rsp+152]
-    xor rdx, [rsp+16]
-    xor rdx, [rsp+56]
-    xor rdx, [rsp+96]
-    xor rdx, [rsp+136]
-    xor rax, [rsp+0]
-    xor rax, [rsp+40]
-    xor rax, [rsp+80]
-    xor rax, [rsp+120]
-    xor r8, [rsp+24]
-    xor r8, [rsp+64]
-    xor r8, [rsp+104]
-    xor r8, [rsp+144]
-    rorx r10, rcx, 63
-    xor r10, r9
-    rorx r11, rdx, 63
-    xor r11, rax
-    rorx rbx, r8, 63
-    xor rbx, rcx
-    rorx rbp, r9, 63
-    xor rbp, rdx
-    rorx r12, rax, 63
-    xor r12, r8
-    mov rax, [rsp+0]
-    xor rax, r10
-    mov rcx, [rsp+48]
-    xor rcx, r11
-    rorx rcx, rcx, 20
-    mov rdx, [rsp+96]
-    xor rdx, rbx
-    rorx rdx, rdx, 21
-    mov r8, [rsp+144]
-    xor r8, rbp
-    rorx r8, r8, 43
-    mov r9, [rsp+192]
-    xor r9, r12
-    rorx r9, r9, 50
-    andn r13, rcx, rdx
-    xor r13, rax
-    xor r13, [rsi+8]
-    mov [rdi+0], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+64], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+128], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+192], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+256], r13
-    mov rax, [rsp+24]
-    xor rax, rbp
-    rorx rax, rax, 36
-    mov rcx, [rsp+72]
-    xor rcx, r12
-    rorx rcx, rcx, 44
-    mov rdx, [rsp+80]
-    xor rdx, r10
-    rorx rdx, rdx, 61
-    mov r8, [rsp+128]
-    xor r8, r11
-    rorx r8, r8, 19
-    mov r9, [rsp+176]
-    xor r9, rbx
-    rorx r9, r9, 3
-    andn r13, rcx, rdx
-    xor r13, rax
-    mov [rdi+320], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+384], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+448], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+512], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+576], r13
-    mov rax, [rsp+8]
-    xor rax, r11
-    rorx rax, rax, 63
-    mov rcx, [rsp+56]
-    xor rcx, rbx
-    rorx rcx, rcx, 58
-    mov rdx, [rsp+104]
-    xor rdx, rbp
-    rorx rdx, rdx, 39
-    mov r8, [rsp+152]
-    xor r8, r12
-    rorx r8, r8, 56
-    mov r9, [rsp+160]
-    xor r9, r10
-    rorx r9, r9, 46
-    andn r13, rcx, rdx
-    xor r13, rax
-    mov [rdi+640], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+704], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+768], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+832], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+896], r13
-    mov rax, [rsp+32]
-    xor rax, r12
-    rorx rax, rax, 37
-    mov rcx, [rsp+40]
-    xor rcx, r10
-    rorx rcx, rcx, 28
-    mov rdx, [rsp+88]
-    xor rdx, r11
-    rorx rdx, rdx, 54
-    mov r8, [rsp+136]
-    xor r8, rbx
-    rorx r8, r8, 49
-    mov r9, [rsp+184]
-    xor r9, rbp
-    rorx r9, r9, 8
-    andn r13, rcx, rdx
-    xor r13, rax
-    mov [rdi+960], r13
-    andn r14, rdx, r8
-    xor r14, rcx
-    mov [rdi+1024], r14
-    andn r13, r8, r9
-    xor r13, rdx
-    mov [rdi+1088], r13
-    andn r14, r9, rax
-    xor r14, r8
-    mov [rdi+1152], r14
-    andn r13, rax, rcx
-    xor r13, r9
-    mov [rdi+1216], r13
-    xor rbx, [rsp+16]
-    rorx rbx, rbx, 2
-    xor rbp, [rsp+64]
-    rorx rbp, rbp, 9
-    xor r12, [rsp+112]
-    rorx r12, r12, 25
-    xor r10, [rsp+120]
-    rorx r10, r10, 23
-    xor r11, [rsp+168]
-    rorx r11, r11, 62
-    andn rax, rbp, r12
-    xor rax, rbx
-    mov [rdi+1280], rax
-    andn rcx, r12, r10
-    xor rcx, rbp
-    mov [rdi+1344], rcx
-    andn rdx, r10, r11
-    xor rdx, r12
-    mov [rdi+1408], rdx
-    andn r8, r11, rbx
-    xor r8, r10
-    mov [rdi+1472], r8
-    andn r9, rbx, rbp
-    xor r9, r11
-    mov [rdi+1536], r9
-    add rsi, 16
+    mov [r14+768], r9
+    xchg rdi, r14
+    add rsi, 8
     test sil, sil
     jnz 1b
     mov rsp, r15
@@ -764,35 +420,38 @@ FUNCTION pqkem_keccak_x1_spread_bmi
 END pqkem_keccak_x1_spread_bmi
 
 FUNCTION pqkem_keccak_x4_avx2
+    push r14
     push r15
     mov r15, rsp
-    sub rsp, 1024
-    and rsp, -32
-    vmovdqa ymm0, [rdi+0]
-    vmovdqa ymm1, [rdi+64]
-    vmovdqa ymm2, [rdi+128]
-    vmovdqa ymm3, [rdi+192]
-    vmovdqa ymm4, [rdi+256]
-    vpxor ymm0, ymm0, [rdi+320]
-    vpxor ymm1, ymm1, [rdi+384]
-    vpxor ymm2, ymm2, [rdi+448]
-    vpxor ymm3, ymm3, [rdi+512]
-    vpxor ymm4, ymm4, [rdi+576]
-    vpxor ymm0, ymm0, [rdi+640]
-    vpxor ymm1, ymm1, [rdi+704]
-    vpxor ymm2, ymm2, [rdi+768]
-    vpxor ymm3, ymm3, [rdi+832]
-    vpxor ymm4, ymm4, [rdi+896]
-    vpxor ymm0, ymm0, [rdi+960]
-    vpxor ymm1, ymm1, [rdi+1024]
-    vpxor ymm2, ymm2, [rdi+1088]
-    vpxor ymm3, ymm3, [rdi+1152]
-    vpxor ymm4, ymm4, [rdi+1216]
-    vpxor ymm0, ymm0, [rdi+1280]
-    vpxor ymm1, ymm1, [rdi+1344]
-    vpxor ymm2, ymm2, [rdi+1408]
-    vpxor ymm3, ymm3, [rdi+1472]
-    vpxor ymm4, ymm4, [rdi+1536]
+    sub rsp, 1600
+    and rsp, -64
+    add rdi, 768
+    lea r14, [rsp+768]
+    vmovdqa ymm0, [rdi-768]
+    vmovdqa ymm1, [rdi-704]
+    vmovdqa ymm2, [rdi-640]
+    vmovdqa ymm3, [rdi-576]
+    vmovdqa ymm4, [rdi-512]
+    vpxor ymm0, ymm0, [rdi-448]
+    vpxor ymm1, ymm1, [rdi-384]
+    vpxor ymm2, ymm2, [rdi-320]
+    vpxor ymm3, ymm3, [rdi-256]
+    vpxor ymm4, ymm4, [rdi-192]
+    vpxor ymm0, ymm0, [rdi-128]
+    vpxor ymm1, ymm1, [rdi-64]
+    vpxor ymm2, ymm2, [rdi+0]
+    vpxor ymm3, ymm3, [rdi+64]
+    vpxor ymm4, ymm4, [rdi+128]
+    vpxor ymm0, ymm0, [rdi+192]
+    vpxor ymm1, ymm1, [rdi+256]
+    vpxor ymm2, ymm2, [rdi+320]
+    vpxor ymm3, ymm3, [rdi+384]
+    vpxor ymm4, ymm4, [rdi+448]
+    vpxor ymm0, ymm0, [rdi+512]
+    vpxor ymm1, ymm1, [rdi+576]
+    vpxor ymm2, ymm2, [rdi+640]
+    vpxor ymm3, ymm3, [rdi+704]
+    vpxor ymm4, ymm4, [rdi+768]
     lea rsi, [rip+.Lconstants]
     .p2align 6
     1:
@@ -816,20 +475,20 @@ FUNCTION pqkem_keccak_x4_avx2
     vpaddq ymm9, ymm0, ymm0
     vpor ymm9, ymm9, ymm15
     vpxor ymm9, ymm9, ymm3
-    vpxor ymm10, ymm5, [rdi+0]
-    vpxor ymm11, ymm6, [rdi+384]
+    vpxor ymm10, ymm5, [rdi-768]
+    vpxor ymm11, ymm6, [rdi-384]
     vpsrlq ymm15, ymm11, 20
     vpsllq ymm11, ymm11, 44
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm7, [rdi+768]
+    vpxor ymm12, ymm7, [rdi+0]
     vpsrlq ymm15, ymm12, 21
     vpsllq ymm12, ymm12, 43
     vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm8, [rdi+1152]
+    vpxor ymm13, ymm8, [rdi+384]
     vpsrlq ymm15, ymm13, 43
     vpsllq ymm13, ymm13, 21
     vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm9, [rdi+1536]
+    vpxor ymm14, ymm9, [rdi+768]
     vpsrlq ymm15, ymm14, 50
     vpsllq ymm14, ymm14, 14
     vpor ymm14, ymm14, ymm15
@@ -837,391 +496,183 @@ FUNCTION pqkem_keccak_x4_avx2
     vpxor ymm0, ymm0, ymm10
     vpbroadcastq ymm15, [rsi]
     vpxor ymm0, ymm0, ymm15
-    vmovdqa [rsp+224], ymm0
+    vmovdqa [r14-768], ymm0
     vpandn ymm1, ymm12, ymm13
     vpxor ymm1, ymm1, ymm11
-    vmovdqa [rsp+256], ymm1
+    vmovdqa [r14-704], ymm1
     vpandn ymm2, ymm13, ymm14
     vpxor ymm2, ymm2, ymm12
-    vmovdqa [rsp+288], ymm2
+    vmovdqa [r14-640], ymm2
     vpandn ymm3, ymm14, ymm10
     vpxor ymm3, ymm3, ymm13
-    vmovdqa [rsp+320], ymm3
+    vmovdqa [r14-576], ymm3
     vpandn ymm4, ymm10, ymm11
     vpxor ymm4, ymm4, ymm14
-    vmovdqa [rsp+352], ymm4
-    vpxor ymm10, ymm8, [rdi+192]
+    vmovdqa [r14-512], ymm4
+    vpxor ymm10, ymm8, [rdi-576]
     vpsrlq ymm15, ymm10, 36
     vpsllq ymm10, ymm10, 28
     vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm9, [rdi+576]
+    vpxor ymm11, ymm9, [rdi-192]
     vpsrlq ymm15, ymm11, 44
     vpsllq ymm11, ymm11, 20
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm5, [rdi+640]
+    vpxor ymm12, ymm5, [rdi-128]
     vpsrlq ymm15, ymm12, 61
     vpsllq ymm12, ymm12, 3
     vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm6, [rdi+1024]
+    vpxor ymm13, ymm6, [rdi+256]
     vpsrlq ymm15, ymm13, 19
     vpsllq ymm13, ymm13, 45
     vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm7, [rdi+1408]
+    vpxor ymm14, ymm7, [rdi+640]
     vpsrlq ymm15, ymm14, 3
     vpsllq ymm14, ymm14, 61
     vpor ymm14, ymm14, ymm15
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
-    vmovdqa [rsp+384], ymm15
+    vmovdqa [r14-448], ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
-    vmovdqa [rsp+416], ymm15
+    vmovdqa [r14-384], ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
-    vmovdqa [rsp+448], ymm15
+    vmovdqa [r14-320], ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
-    vmovdqa [rsp+480], ymm15
+    vmovdqa [r14-256], ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
-    vmovdqa [rsp+512], ymm15
-    vpxor ymm10, ymm6, [rdi+64]
+    vmovdqa [r14-192], ymm15
+    vpxor ymm10, ymm6, [rdi-704]
     vpsrlq ymm15, ymm10, 63
     vpaddq ymm10, ymm10, ymm10
     vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm7, [rdi+448]
+    vpxor ymm11, ymm7, [rdi-320]
     vpsrlq ymm15, ymm11, 58
     vpsllq ymm11, ymm11, 6
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm8, [rdi+832]
+    vpxor ymm12, ymm8, [rdi+64]
     vpsrlq ymm15, ymm12, 39
     vpsllq ymm12, ymm12, 25
     vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm9, [rdi+1216]
+    vpxor ymm13, ymm9, [rdi+448]
     vpshufb ymm13, ymm13, [rip+.Lrotate8]
-    vpxor ymm14, ymm5, [rdi+1280]
+    vpxor ymm14, ymm5, [rdi+512]
     vpsrlq ymm15, ymm14, 46
     vpsllq ymm14, ymm14, 18
     vpor ymm14, ymm14, ymm15
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
-    vmovdqa [rsp+544], ymm15
+    vmovdqa [r14-128], ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
-    vmovdqa [rsp+576], ymm15
+    vmovdqa [r14-64], ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
-    vmovdqa [rsp+608], ymm15
+    vmovdqa [r14+0], ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
-    vmovdqa [rsp+640], ymm15
+    vmovdqa [r14+64], ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
-    vmovdqa [rsp+672], ymm15
-    vpxor ymm10, ymm9, [rdi+256]
+    vmovdqa [r14+128], ymm15
+    vpxor ymm10, ymm9, [rdi-512]
     vpsrlq ymm15, ymm10, 37
     vpsllq ymm10, ymm10, 27
     vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm5, [rdi+320]
+    vpxor ymm11, ymm5, [rdi-448]
     vpsrlq ymm15, ymm11, 28
     vpsllq ymm11, ymm11, 36
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm6, [rdi+704]
+    vpxor ymm12, ymm6, [rdi-64]
     vpsrlq ymm15, ymm12, 54
     vpsllq ymm12, ymm12, 10
     vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm7, [rdi+1088]
+    vpxor ymm13, ymm7, [rdi+320]
     vpsrlq ymm15, ymm13, 49
     vpsllq ymm13, ymm13, 15
     vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm8, [rdi+1472]
+    vpxor ymm14, ymm8, [rdi+704]
     vpshufb ymm14, ymm14, [rip+.Lrotate56]
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
-    vmovdqa [rsp+704], ymm15
+    vmovdqa [r14+192], ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
-    vmovdqa [rsp+736], ymm15
+    vmovdqa [r14+256], ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
-    vmovdqa [rsp+768], ymm15
+    vmovdqa [r14+320], ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
-    vmovdqa [rsp+800], ymm15
+    vmovdqa [r14+384], ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
-    vmovdqa [rsp+832], ymm15
-    vpxor ymm10, ymm7, [rdi+128]
+    vmovdqa [r14+448], ymm15
+    vpxor ymm10, ymm7, [rdi-640]
     vpsrlq ymm15, ymm10, 2
     vpsllq ymm10, ymm10, 62
     vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm8, [rdi+512]
+    vpxor ymm11, ymm8, [rdi-256]
     vpsrlq ymm15, ymm11, 9
     vpsllq ymm11, ymm11, 55
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm9, [rdi+896]
+    vpxor ymm12, ymm9, [rdi+128]
     vpsrlq ymm15, ymm12, 25
     vpsllq ymm12, ymm12, 39
     vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm5, [rdi+960]
+    vpxor ymm13, ymm5, [rdi+192]
     vpsrlq ymm15, ymm13, 23
     vpsllq ymm13, ymm13, 41
     vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm6, [rdi+1344]
+    vpxor ymm14, ymm6, [rdi+576]
     vpsrlq ymm15, ymm14, 62
     vpsllq ymm14, ymm14, 2
     vpor ymm14, ymm14, ymm15
-    vpxor ymm0, ymm0, [rsp+384]
-    vpxor ymm0, ymm0, [rsp+544]
-    vpxor ymm0, ymm0, [rsp+704]
-    vpxor ymm1, ymm1, [rsp+416]
-    vpxor ymm1, ymm1, [rsp+576]
-    vpxor ymm1, ymm1, [rsp+736]
-    vpxor ymm2, ymm2, [rsp+448]
-    vpxor ymm2, ymm2, [rsp+608]
-    vpxor ymm2, ymm2, [rsp+768]
-    vpxor ymm3, ymm3, [rsp+480]
-    vpxor ymm3, ymm3, [rsp+640]
-    vpxor ymm3, ymm3, [rsp+800]
-    vpxor ymm4, ymm4, [rsp+512]
-    vpxor ymm4, ymm4, [rsp+672]
-    vpxor ymm4, ymm4, [rsp+832]
+    vpxor ymm0, ymm0, [r14-448]
+    vpxor ymm0, ymm0, [r14-128]
+    vpxor ymm0, ymm0, [r14+192]
+    vpxor ymm1, ymm1, [r14-384]
+    vpxor ymm1, ymm1, [r14-64]
+    vpxor ymm1, ymm1, [r14+256]
+    vpxor ymm2, ymm2, [r14-320]
+    vpxor ymm2, ymm2, [r14+0]
+    vpxor ymm2, ymm2, [r14+320]
+    vpxor ymm3, ymm3, [r14-256]
+    vpxor ymm3, ymm3, [r14+64]
+    vpxor ymm3, ymm3, [r14+384]
+    vpxor ymm4, ymm4, [r14-192]
+    vpxor ymm4, ymm4, [r14+128]
+    vpxor ymm4, ymm4, [r14+448]
     vpandn ymm15, ymm11, ymm12
     vpxor ymm15, ymm15, ymm10
-    vmovdqa [rsp+864], ymm15
+    vmovdqa [r14+512], ymm15
     vpxor ymm0, ymm0, ymm15
     vpandn ymm15, ymm12, ymm13
     vpxor ymm15, ymm15, ymm11
-    vmovdqa [rsp+896], ymm15
+    vmovdqa [r14+576], ymm15
     vpxor ymm1, ymm1, ymm15
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
-    vmovdqa [rsp+928], ymm15
+    vmovdqa [r14+640], ymm15
     vpxor ymm2, ymm2, ymm15
     vpandn ymm15, ymm14, ymm10
     vpxor ymm15, ymm15, ymm13
-    vmovdqa [rsp+960], ymm15
+    vmovdqa [r14+704], ymm15
     vpxor ymm3, ymm3, ymm15
     vpandn ymm15, ymm10, ymm11
     vpxor ymm15, ymm15, ymm14
-    vmovdqa [rsp+992], ymm15
+    vmovdqa [r14+768], ymm15
     vpxor ymm4, ymm4, ymm15
-    vpsrlq ymm15, ymm1, 63
-    vpaddq ymm5, ymm1, ymm1
-    vpor ymm5, ymm5, ymm15
-    vpxor ymm5, ymm5, ymm4
-    vpsrlq ymm15, ymm2, 63
-    vpaddq ymm6, ymm2, ymm2
-    vpor ymm6, ymm6, ymm15
-    vpxor ymm6, ymm6, ymm0
-    vpsrlq ymm15, ymm3, 63
-    vpaddq ymm7, ymm3, ymm3
-    vpor ymm7, ymm7, ymm15
-    vpxor ymm7, ymm7, ymm1
-    vpsrlq ymm15, ymm4, 63
-    vpaddq ymm8, ymm4, ymm4
-    vpor ymm8, ymm8, ymm15
-    vpxor ymm8, ymm8, ymm2
-    vpsrlq ymm15, ymm0, 63
-    vpaddq ymm9, ymm0, ymm0
-    vpor ymm9, ymm9, ymm15
-    vpxor ymm9, ymm9, ymm3
-    vpxor ymm10, ymm5, [rsp+224]
-    vpxor ymm11, ymm6, [rsp+416]
-    vpsrlq ymm15, ymm11, 20
-    vpsllq ymm11, ymm11, 44
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm7, [rsp+608]
-    vpsrlq ymm15, ymm12, 21
-    vpsllq ymm12, ymm12, 43
-    vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm8, [rsp+800]
-    vpsrlq ymm15, ymm13, 43
-    vpsllq ymm13, ymm13, 21
-    vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm9, [rsp+992]
-    vpsrlq ymm15, ymm14, 50
-    vpsllq ymm14, ymm14, 14
-    vpor ymm14, ymm14, ymm15
-    vpandn ymm0, ymm11, ymm12
-    vpxor ymm0, ymm0, ymm10
-    vpbroadcastq ymm15, [rsi+8]
-    vpxor ymm0, ymm0, ymm15
-    vmovdqa [rdi+0], ymm0
-    vpandn ymm1, ymm12, ymm13
-    vpxor ymm1, ymm1, ymm11
-    vmovdqa [rdi+64], ymm1
-    vpandn ymm2, ymm13, ymm14
-    vpxor ymm2, ymm2, ymm12
-    vmovdqa [rdi+128], ymm2
-    vpandn ymm3, ymm14, ymm10
-    vpxor ymm3, ymm3, ymm13
-    vmovdqa [rdi+192], ymm3
-    vpandn ymm4, ymm10, ymm11
-    vpxor ymm4, ymm4, ymm14
-    vmovdqa [rdi+256], ymm4
-    vpxor ymm10, ymm8, [rsp+320]
-    vpsrlq ymm15, ymm10, 36
-    vpsllq ymm10, ymm10, 28
-    vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm9, [rsp+512]
-    vpsrlq ymm15, ymm11, 44
-    vpsllq ymm11, ymm11, 20
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm5, [rsp+544]
-    vpsrlq ymm15, ymm12, 61
-    vpsllq ymm12, ymm12, 3
-    vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm6, [rsp+736]
-    vpsrlq ymm15, ymm13, 19
-    vpsllq ymm13, ymm13, 45
-    vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm7, [rsp+928]
-    vpsrlq ymm15, ymm14, 3
-    vpsllq ymm14, ymm14, 61
-    vpor ymm14, ymm14, ymm15
-    vpandn ymm15, ymm11, ymm12
-    vpxor ymm15, ymm15, ymm10
-    vmovdqa [rdi+320], ymm15
-    vpandn ymm15, ymm12, ymm13
-    vpxor ymm15, ymm15, ymm11
-    vmovdqa [rdi+384], ymm15
-    vpandn ymm15, ymm13, ymm14
-    vpxor ymm15, ymm15, ymm12
-    vmovdqa [rdi+448], ymm15
-    vpandn ymm15, ymm14, ymm10
-    vpxor ymm15, ymm15, ymm13
-    vmovdqa [rdi+512], ymm15
-    vpandn ymm15, ymm10, ymm11
-    vpxor ymm15, ymm15, ymm14
-    vmovdqa [rdi+576], ymm15
-    vpxor ymm10, ymm6, [rsp+256]
-    vpsrlq ymm15, ymm10, 63
-    vpaddq ymm10, ymm10, ymm10
-    vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm7, [rsp+448]
-    vpsrlq ymm15, ymm11, 58
-    vpsllq ymm11, ymm11, 6
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm8, [rsp+640]
-    vpsrlq ymm15, ymm12, 39
-    vpsllq ymm12, ymm12, 25
-    vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm9, [rsp+832]
-    vpshufb ymm13, ymm13, [rip+.Lrotate8]
-    vpxor ymm14, ymm5, [rsp+864]
-    vpsrlq ymm15, ymm14, 46
-    vpsllq ymm14, ymm14, 18
-    vpor ymm14, ymm14, ymm15
-    vpandn ymm15, ymm11, ymm12
-    vpxor ymm15, ymm15, ymm10
-    vmovdqa [rdi+640], ymm15
-    vpandn ymm15, ymm12, ymm13
-    vpxor ymm15, ymm15, ymm11
-    vmovdqa [rdi+704], ymm15
-    vpandn ymm15, ymm13, ymm14
-    vpxor ymm15, ymm15, ymm12
-    vmovdqa [rdi+768], ymm15
-    vpandn ymm15, ymm14, ymm10
-    vpxor ymm15, ymm15, ymm13
-    vmovdqa [rdi+832], ymm15
-    vpandn ymm15, ymm10, ymm11
-    vpxor ymm15, ymm15, ymm14
-    vmovdqa [rdi+896], ymm15
-    vpxor ymm10, ymm9, [rsp+352]
-    vpsrlq ymm15, ymm10, 37
-    vpsllq ymm10, ymm10, 27
-    vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm5, [rsp+384]
-    vpsrlq ymm15, ymm11, 28
-    vpsllq ymm11, ymm11, 36
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm6, [rsp+576]
-    vpsrlq ymm15, ymm12, 54
-    vpsllq ymm12, ymm12, 10
-    vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm7, [rsp+768]
-    vpsrlq ymm15, ymm13, 49
-    vpsllq ymm13, ymm13, 15
-    vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm8, [rsp+960]
-    vpshufb ymm14, ymm14, [rip+.Lrotate56]
-    vpandn ymm15, ymm11, ymm12
-    vpxor ymm15, ymm15, ymm10
-    vmovdqa [rdi+960], ymm15
-    vpandn ymm15, ymm12, ymm13
-    vpxor ymm15, ymm15, ymm11
-    vmovdqa [rdi+1024], ymm15
-    vpandn ymm15, ymm13, ymm14
-    vpxor ymm15, ymm15, ymm12
-    vmovdqa [rdi+1088], ymm15
-    vpandn ymm15, ymm14, ymm10
-    vpxor ymm15, ymm15, ymm13
-    vmovdqa [rdi+1152], ymm15
-    vpandn ymm15, ymm10, ymm11
-    vpxor ymm15, ymm15, ymm14
-    vmovdqa [rdi+1216], ymm15
-    vpxor ymm10, ymm7, [rsp+288]
-    vpsrlq ymm15, ymm10, 2
-    vpsllq ymm10, ymm10, 62
-    vpor ymm10, ymm10, ymm15
-    vpxor ymm11, ymm8, [rsp+480]
-    vpsrlq ymm15, ymm11, 9
-    vpsllq ymm11, ymm11, 55
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm9, [rsp+672]
-    vpsrlq ymm15, ymm12, 25
-    vpsllq ymm12, ymm12, 39
-    vpor ymm12, ymm12, ymm15
-    vpxor ymm13, ymm5, [rsp+704]
-    vpsrlq ymm15, ymm13, 23
-    vpsllq ymm13, ymm13, 41
-    vpor ymm13, ymm13, ymm15
-    vpxor ymm14, ymm6, [rsp+896]
-    vpsrlq ymm15, ymm14, 62
-    vpsllq ymm14, ymm14, 2
-    vpor ymm14, ymm14, ymm15
-    vpxor ymm0, ymm0, [rdi+320]
-    vpxor ymm0, ymm0, [rdi+640]
-    vpxor ymm0, ymm0, [rdi+960]
-    vpxor ymm1, ymm1, [rdi+384]
-    vpxor ymm1, ymm1, [rdi+704]
-    vpxor ymm1, ymm1, [rdi+1024]
-    vpxor ymm2, ymm2, [rdi+448]
-    vpxor ymm2, ymm2, [rdi+768]
-    vpxor ymm2, ymm2, [rdi+1088]
-    vpxor ymm3, ymm3, [rdi+512]
-    vpxor ymm3, ymm3, [rdi+832]
-    vpxor ymm3, ymm3, [rdi+1152]
-    vpxor ymm4, ymm4, [rdi+576]
-    vpxor ymm4, ymm4, [rdi+896]
-    vpxor ymm4, ymm4, [rdi+1216]
-    vpandn ymm15, ymm11, ymm12
-    vpxor ymm15, ymm15, ymm10
-    vmovdqa [rdi+1280], ymm15
-    vpxor ymm0, ymm0, ymm15
-    vpandn ymm15, ymm12, ymm13
-    vpxor ymm15, ymm15, ymm11
-    vmovdqa [rdi+1344], ymm15
-    vpxor ymm1, ymm1, ymm15
-    vpandn ymm15, ymm13, ymm14
-    vpxor ymm15, ymm15, ymm12
-    vmovdqa [rdi+1408], ymm15
-    vpxor ymm2, ymm2, ymm15
-    vpandn ymm15, ymm14, ymm10
-    vpxor ymm15, ymm15, ymm13
-    vmovdqa [rdi+1472], ymm15
-    vpxor ymm3, ymm3, ymm15
-    vpandn ymm15, ymm10, ymm11
-    vpxor ymm15, ymm15, ymm14
-    vmovdqa [rdi+1536], ymm15
-    vpxor ymm4, ymm4, ymm15
-    add rsi, 16
+    xchg rdi, r14
+    add rsi, 8
     test sil, sil
     jnz 1b
     vzeroupper
     mov rsp, r15
     pop r15
+    pop r14
     ret
 END pqkem_keccak_x4_avx2
 
@@ -1233,88 +684,90 @@ FUNCTION pqkem_keccak_x5_avx2
     push r14
     push r15
     mov r15, rsp
-    sub rsp, 1024
-    and rsp, -32
-    mov rax, [rdi+1312]
-    mov rcx, [rdi+1376]
-    mov rdx, [rdi+1440]
-    mov r8, [rdi+1504]
-    mov r9, [rdi+1568]
-    vmovdqa ymm0, [rdi+0]
-    vmovdqa ymm1, [rdi+64]
-    vmovdqa ymm2, [rdi+128]
-    vmovdqa ymm3, [rdi+192]
-    vmovdqa ymm4, [rdi+256]
-    vpxor ymm0, ymm0, [rdi+320]
-    vpxor ymm1, ymm1, [rdi+384]
-    vpxor ymm2, ymm2, [rdi+448]
-    vpxor ymm3, ymm3, [rdi+512]
-    vpxor ymm4, ymm4, [rdi+576]
-    vpxor ymm0, ymm0, [rdi+640]
-    vpxor ymm1, ymm1, [rdi+704]
-    vpxor ymm2, ymm2, [rdi+768]
-    vpxor ymm3, ymm3, [rdi+832]
-    vpxor ymm4, ymm4, [rdi+896]
-    vpxor ymm0, ymm0, [rdi+960]
-    vpxor ymm1, ymm1, [rdi+1024]
-    vpxor ymm2, ymm2, [rdi+1088]
-    vpxor ymm3, ymm3, [rdi+1152]
-    vpxor ymm4, ymm4, [rdi+1216]
-    vpxor ymm0, ymm0, [rdi+1280]
-    vpxor ymm1, ymm1, [rdi+1344]
-    vpxor ymm2, ymm2, [rdi+1408]
-    vpxor ymm3, ymm3, [rdi+1472]
-    vpxor ymm4, ymm4, [rdi+1536]
+    sub rsp, 1600
+    and rsp, -64
+    add rdi, 768
+    lea r14, [rsp+768]
+    mov rax, [rdi+544]
+    mov rcx, [rdi+608]
+    mov rdx, [rdi+672]
+    mov r8, [rdi+736]
+    mov r9, [rdi+800]
+    vmovdqa ymm0, [rdi-768]
+    vmovdqa ymm1, [rdi-704]
+    vmovdqa ymm2, [rdi-640]
+    vmovdqa ymm3, [rdi-576]
+    vmovdqa ymm4, [rdi-512]
+    vpxor ymm0, ymm0, [rdi-448]
+    vpxor ymm1, ymm1, [rdi-384]
+    vpxor ymm2, ymm2, [rdi-320]
+    vpxor ymm3, ymm3, [rdi-256]
+    vpxor ymm4, ymm4, [rdi-192]
+    vpxor ymm0, ymm0, [rdi-128]
+    vpxor ymm1, ymm1, [rdi-64]
+    vpxor ymm2, ymm2, [rdi+0]
+    vpxor ymm3, ymm3, [rdi+64]
+    vpxor ymm4, ymm4, [rdi+128]
+    vpxor ymm0, ymm0, [rdi+192]
+    vpxor ymm1, ymm1, [rdi+256]
+    vpxor ymm2, ymm2, [rdi+320]
+    vpxor ymm3, ymm3, [rdi+384]
+    vpxor ymm4, ymm4, [rdi+448]
+    vpxor ymm0, ymm0, [rdi+512]
+    vpxor ymm1, ymm1, [rdi+576]
+    vpxor ymm2, ymm2, [rdi+640]
+    vpxor ymm3, ymm3, [rdi+704]
+    vpxor ymm4, ymm4, [rdi+768]
     lea rsi, [rip+.Lconstants]
     .p2align 6
     1:
-    xor rcx, [rdi+96]
+    xor rcx, [rdi-672]
     vpsrlq ymm15, ymm1, 63
     vpaddq ymm5, ymm1, ymm1
-    xor rcx, [rdi+416]
+    xor rcx, [rdi-352]
     vpor ymm5, ymm5, ymm15
-    xor rcx, [rdi+736]
+    xor rcx, [rdi-32]
     vpxor ymm5, ymm5, ymm4
-    xor rcx, [rdi+1056]
+    xor rcx, [rdi+288]
     vpsrlq ymm15, ymm2, 63
-    xor r9, [rdi+288]
+    xor r9, [rdi-480]
     vpaddq ymm6, ymm2, ymm2
-    xor r9, [rdi+608]
+    xor r9, [rdi-160]
     vpor ymm6, ymm6, ymm15
     vpxor ymm6, ymm6, ymm0
-    xor r9, [rdi+928]
+    xor r9, [rdi+160]
     vpsrlq ymm15, ymm3, 63
-    xor r9, [rdi+1248]
+    xor r9, [rdi+480]
     vpaddq ymm7, ymm3, ymm3
-    xor rdx, [rdi+160]
+    xor rdx, [rdi-608]
     vpor ymm7, ymm7, ymm15
-    xor rdx, [rdi+480]
+    xor rdx, [rdi-288]
     vpxor ymm7, ymm7, ymm1
-    xor rdx, [rdi+800]
+    xor rdx, [rdi+32]
     vpsrlq ymm15, ymm4, 63
     vpaddq ymm8, ymm4, ymm4
-    xor rdx, [rdi+1120]
+    xor rdx, [rdi+352]
     vpor ymm8, ymm8, ymm15
-    xor rax, [rdi+32]
+    xor rax, [rdi-736]
     vpxor ymm8, ymm8, ymm2
-    xor rax, [rdi+352]
+    xor rax, [rdi-416]
     vpsrlq ymm15, ymm0, 63
-    xor rax, [rdi+672]
+    xor rax, [rdi-96]
     vpaddq ymm9, ymm0, ymm0
-    xor rax, [rdi+992]
+    xor rax, [rdi+224]
     vpor ymm9, ymm9, ymm15
     vpxor ymm9, ymm9, ymm3
-    xor r8, [rdi+224]
-    vpxor ymm10, ymm5, [rdi+0]
-    xor r8, [rdi+544]
-    vpxor ymm11, ymm6, [rdi+384]
-    xor r8, [rdi+864]
+    xor r8, [rdi-544]
+    vpxor ymm10, ymm5, [rdi-768]
+    xor r8, [rdi-224]
+    vpxor ymm11, ymm6, [rdi-384]
+    xor r8, [rdi+96]
     vpsrlq ymm15, ymm11, 20
-    xor r8, [rdi+1184]
+    xor r8, [rdi+416]
     vpsllq ymm11, ymm11, 44
     rorx r10, rcx, 63
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm7, [rdi+768]
+    vpxor ymm12, ymm7, [rdi+0]
     xor r10, r9
     vpsrlq ymm15, ymm12, 21
     rorx r11, rdx, 63
@@ -1322,723 +775,339 @@ FUNCTION pqkem_keccak_x5_avx2
     xor r11, rax
     vpor ymm12, ymm12, ymm15
     rorx rbx, r8, 63
-    vpxor ymm13, ymm8, [rdi+1152]
+    vpxor ymm13, ymm8, [rdi+384]
     xor rbx, rcx
     vpsrlq ymm15, ymm13, 43
     vpsllq ymm13, ymm13, 21
     rorx rbp, r9, 63
     vpor ymm13, ymm13, ymm15
     xor rbp, rdx
-    vpxor ymm14, ymm9, [rdi+1536]
+    vpxor ymm14, ymm9, [rdi+768]
     rorx r12, rax, 63
     vpsrlq ymm15, ymm14, 50
     xor r12, r8
     vpsllq ymm14, ymm14, 14
-    mov rax, [rdi+32]
+    mov rax, [rdi-736]
     vpor ymm14, ymm14, ymm15
     vpandn ymm0, ymm11, ymm12
     xor rax, r10
     vpxor ymm0, ymm0, ymm10
-    mov rcx, [rdi+416]
+    mov rcx, [rdi-352]
     vpbroadcastq ymm15, [rsi]
     xor rcx, r11
     vpxor ymm0, ymm0, ymm15
     rorx rcx, rcx, 20
-    vmovdqa [rsp+224], ymm0
-    mov rdx, [rdi+800]
+    vmovdqa [r14-768], ymm0
+    mov rdx, [rdi+32]
     vpandn ymm1, ymm12, ymm13
     vpxor ymm1, ymm1, ymm11
     xor rdx, rbx
-    vmovdqa [rsp+256], ymm1
+    vmovdqa [r14-704], ymm1
     rorx rdx, rdx, 21
     vpandn ymm2, ymm13, ymm14
-    mov r8, [rdi+1184]
+    mov r8, [rdi+416]
     vpxor ymm2, ymm2, ymm12
     xor r8, rbp
-    vmovdqa [rsp+288], ymm2
+    vmovdqa [r14-640], ymm2
     rorx r8, r8, 43
     vpandn ymm3, ymm14, ymm10
     vpxor ymm3, ymm3, ymm13
-    mov r9, [rdi+1568]
-    vmovdqa [rsp+320], ymm3
+    mov r9, [rdi+800]
+    vmovdqa [r14-576], ymm3
     xor r9, r12
     vpandn ymm4, ymm10, ymm11
     rorx r9, r9, 50
     vpxor ymm4, ymm4, ymm14
     andn r13, rcx, rdx
-    vmovdqa [rsp+352], ymm4
+    vmovdqa [r14-512], ymm4
     xor r13, rax
-    vpxor ymm10, ymm8, [rdi+192]
+    vpxor ymm10, ymm8, [rdi-576]
     vpsrlq ymm15, ymm10, 36
     xor r13, [rsi]
     vpsllq ymm10, ymm10, 28
-    mov [rsp+0], r13
+    mov [r14-736], r13
     vpor ymm10, ymm10, ymm15
-    andn r14, rdx, r8
-    vpxor ymm11, ymm9, [rdi+576]
-    xor r14, rcx
+    andn r13, rdx, r8
+    vpxor ymm11, ymm9, [rdi-192]
+    xor r13, rcx
     vpsrlq ymm15, ymm11, 44
-    mov [rsp+8], r14
+    mov [r14-672], r13
     vpsllq ymm11, ymm11, 20
     vpor ymm11, ymm11, ymm15
     andn r13, r8, r9
-    vpxor ymm12, ymm5, [rdi+640]
+    vpxor ymm12, ymm5, [rdi-128]
     xor r13, rdx
     vpsrlq ymm15, ymm12, 61
-    mov [rsp+16], r13
+    mov [r14-608], r13
     vpsllq ymm12, ymm12, 3
-    andn r14, r9, rax
+    andn r13, r9, rax
     vpor ymm12, ymm12, ymm15
-    xor r14, r8
-    vpxor ymm13, ymm6, [rdi+1024]
+    xor r13, r8
+    vpxor ymm13, ymm6, [rdi+256]
     vpsrlq ymm15, ymm13, 19
-    mov [rsp+24], r14
+    mov [r14-544], r13
     vpsllq ymm13, ymm13, 45
     andn r13, rax, rcx
     vpor ymm13, ymm13, ymm15
     xor r13, r9
-    vpxor ymm14, ymm7, [rdi+1408]
-    mov [rsp+32], r13
+    vpxor ymm14, ymm7, [rdi+640]
+    mov [r14-480], r13
     vpsrlq ymm15, ymm14, 3
-    mov rax, [rdi+224]
+    mov rax, [rdi-544]
     vpsllq ymm14, ymm14, 61
     vpor ymm14, ymm14, ymm15
     xor rax, rbp
     vpandn ymm15, ymm11, ymm12
     rorx rax, rax, 36
     vpxor ymm15, ymm15, ymm10
-    mov rcx, [rdi+608]
-    vmovdqa [rsp+384], ymm15
+    mov rcx, [rdi-160]
+    vmovdqa [r14-448], ymm15
     xor rcx, r12
     vpandn ymm15, ymm12, ymm13
     rorx rcx, rcx, 44
     vpxor ymm15, ymm15, ymm11
-    vmovdqa [rsp+416], ymm15
-    mov rdx, [rdi+672]
+    vmovdqa [r14-384], ymm15
+    mov rdx, [rdi-96]
     vpandn ymm15, ymm13, ymm14
     xor rdx, r10
     vpxor ymm15, ymm15, ymm12
     rorx rdx, rdx, 61
-    vmovdqa [rsp+448], ymm15
-    mov r8, [rdi+1056]
+    vmovdqa [r14-320], ymm15
+    mov r8, [rdi+288]
     vpandn ymm15, ymm14, ymm10
     xor r8, r11
     vpxor ymm15, ymm15, ymm13
-    vmovdqa [rsp+480], ymm15
+    vmovdqa [r14-256], ymm15
     rorx r8, r8, 19
     vpandn ymm15, ymm10, ymm11
-    mov r9, [rdi+1440]
+    mov r9, [rdi+672]
     vpxor ymm15, ymm15, ymm14
     xor r9, rbx
-    vmovdqa [rsp+512], ymm15
+    vmovdqa [r14-192], ymm15
     rorx r9, r9, 3
-    vpxor ymm10, ymm6, [rdi+64]
+    vpxor ymm10, ymm6, [rdi-704]
     andn r13, rcx, rdx
     vpsrlq ymm15, ymm10, 63
     vpaddq ymm10, ymm10, ymm10
     xor r13, rax
     vpor ymm10, ymm10, ymm15
-    mov [rsp+40], r13
-    vpxor ymm11, ymm7, [rdi+448]
-    andn r14, rdx, r8
+    mov [r14-416], r13
+    vpxor ymm11, ymm7, [rdi-320]
+    andn r13, rdx, r8
     vpsrlq ymm15, ymm11, 58
-    xor r14, rcx
+    xor r13, rcx
     vpsllq ymm11, ymm11, 6
-    mov [rsp+48], r14
+    mov [r14-352], r13
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm8, [rdi+832]
+    vpxor ymm12, ymm8, [rdi+64]
     andn r13, r8, r9
     vpsrlq ymm15, ymm12, 39
     xor r13, rdx
     vpsllq ymm12, ymm12, 25
-    mov [rsp+56], r13
+    mov [r14-288], r13
     vpor ymm12, ymm12, ymm15
-    andn r14, r9, rax
-    vpxor ymm13, ymm9, [rdi+1216]
-    xor r14, r8
+    andn r13, r9, rax
+    vpxor ymm13, ymm9, [rdi+448]
+    xor r13, r8
     vpshufb ymm13, ymm13, [rip+.Lrotate8]
-    vpxor ymm14, ymm5, [rdi+1280]
-    mov [rsp+64], r14
+    vpxor ymm14, ymm5, [rdi+512]
+    mov [r14-224], r13
     vpsrlq ymm15, ymm14, 46
     andn r13, rax, rcx
     vpsllq ymm14, ymm14, 18
     xor r13, r9
     vpor ymm14, ymm14, ymm15
-    mov [rsp+72], r13
+    mov [r14-160], r13
     vpandn ymm15, ymm11, ymm12
-    mov rax, [rdi+96]
+    mov rax, [rdi-672]
     vpxor ymm15, ymm15, ymm10
-    vmovdqa [rsp+544], ymm15
+    vmovdqa [r14-128], ymm15
     xor rax, r11
     vpandn ymm15, ymm12, ymm13
     rorx rax, rax, 63
     vpxor ymm15, ymm15, ymm11
-    mov rcx, [rdi+480]
-    vmovdqa [rsp+576], ymm15
+    mov rcx, [rdi-288]
+    vmovdqa [r14-64], ymm15
     xor rcx, rbx
     vpandn ymm15, ymm13, ymm14
     rorx rcx, rcx, 58
     vpxor ymm15, ymm15, ymm12
-    vmovdqa [rsp+608], ymm15
-    mov rdx, [rdi+864]
+    vmovdqa [r14+0], ymm15
+    mov rdx, [rdi+96]
     vpandn ymm15, ymm14, ymm10
     xor rdx, rbp
     vpxor ymm15, ymm15, ymm13
     rorx rdx, rdx, 39
-    vmovdqa [rsp+640], ymm15
-    mov r8, [rdi+1248]
+    vmovdqa [r14+64], ymm15
+    mov r8, [rdi+480]
     vpandn ymm15, ymm10, ymm11
     xor r8, r12
     vpxor ymm15, ymm15, ymm14
-    vmovdqa [rsp+672], ymm15
+    vmovdqa [r14+128], ymm15
     rorx r8, r8, 56
-    vpxor ymm10, ymm9, [rdi+256]
-    mov r9, [rdi+1312]
+    vpxor ymm10, ymm9, [rdi-512]
+    mov r9, [rdi+544]
     vpsrlq ymm15, ymm10, 37
     xor r9, r10
     vpsllq ymm10, ymm10, 27
     rorx r9, r9, 46
     vpor ymm10, ymm10, ymm15
     andn r13, rcx, rdx
-    vpxor ymm11, ymm5, [rdi+320]
+    vpxor ymm11, ymm5, [rdi-448]
     vpsrlq ymm15, ymm11, 28
     xor r13, rax
     vpsllq ymm11, ymm11, 36
-    mov [rsp+80], r13
+    mov [r14-96], r13
     vpor ymm11, ymm11, ymm15
-    andn r14, rdx, r8
-    vpxor ymm12, ymm6, [rdi+704]
-    xor r14, rcx
+    andn r13, rdx, r8
+    vpxor ymm12, ymm6, [rdi-64]
+    xor r13, rcx
     vpsrlq ymm15, ymm12, 54
-    mov [rsp+88], r14
+    mov [r14-32], r13
     vpsllq ymm12, ymm12, 10
     vpor ymm12, ymm12, ymm15
     andn r13, r8, r9
-    vpxor ymm13, ymm7, [rdi+1088]
+    vpxor ymm13, ymm7, [rdi+320]
     xor r13, rdx
     vpsrlq ymm15, ymm13, 49
-    mov [rsp+96], r13
+    mov [r14+32], r13
     vpsllq ymm13, ymm13, 15
-    andn r14, r9, rax
+    andn r13, r9, rax
     vpor ymm13, ymm13, ymm15
-    xor r14, r8
-    vpxor ymm14, ymm8, [rdi+1472]
+    xor r13, r8
+    vpxor ymm14, ymm8, [rdi+704]
     vpshufb ymm14, ymm14, [rip+.Lrotate56]
-    mov [rsp+104], r14
+    mov [r14+96], r13
     vpandn ymm15, ymm11, ymm12
     andn r13, rax, rcx
     vpxor ymm15, ymm15, ymm10
     xor r13, r9
-    vmovdqa [rsp+704], ymm15
-    mov [rsp+112], r13
+    vmovdqa [r14+192], ymm15
+    mov [r14+160], r13
     vpandn ymm15, ymm12, ymm13
-    mov rax, [rdi+288]
+    mov rax, [rdi-480]
     vpxor ymm15, ymm15, ymm11
-    vmovdqa [rsp+736], ymm15
+    vmovdqa [r14+256], ymm15
     xor rax, r12
     vpandn ymm15, ymm13, ymm14
     rorx rax, rax, 37
     vpxor ymm15, ymm15, ymm12
-    mov rcx, [rdi+352]
-    vmovdqa [rsp+768], ymm15
+    mov rcx, [rdi-416]
+    vmovdqa [r14+320], ymm15
     xor rcx, r10
     vpandn ymm15, ymm14, ymm10
     rorx rcx, rcx, 28
     vpxor ymm15, ymm15, ymm13
-    vmovdqa [rsp+800], ymm15
-    mov rdx, [rdi+736]
+    vmovdqa [r14+384], ymm15
+    mov rdx, [rdi-32]
     vpandn ymm15, ymm10, ymm11
     xor rdx, r11
     vpxor ymm15, ymm15, ymm14
     rorx rdx, rdx, 54
-    vmovdqa [rsp+832], ymm15
-    mov r8, [rdi+1120]
-    vpxor ymm10, ymm7, [rdi+128]
+    vmovdqa [r14+448], ymm15
+    mov r8, [rdi+352]
+    vpxor ymm10, ymm7, [rdi-640]
     xor r8, rbx
     vpsrlq ymm15, ymm10, 2
     vpsllq ymm10, ymm10, 62
     rorx r8, r8, 49
     vpor ymm10, ymm10, ymm15
-    mov r9, [rdi+1504]
-    vpxor ymm11, ymm8, [rdi+512]
+    mov r9, [rdi+736]
+    vpxor ymm11, ymm8, [rdi-256]
     xor r9, rbp
     vpsrlq ymm15, ymm11, 9
     rorx r9, r9, 8
     vpsllq ymm11, ymm11, 55
     andn r13, rcx, rdx
     vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm9, [rdi+896]
+    vpxor ymm12, ymm9, [rdi+128]
     xor r13, rax
     vpsrlq ymm15, ymm12, 25
-    mov [rsp+120], r13
+    mov [r14+224], r13
     vpsllq ymm12, ymm12, 39
-    andn r14, rdx, r8
+    andn r13, rdx, r8
     vpor ymm12, ymm12, ymm15
-    xor r14, rcx
-    vpxor ymm13, ymm5, [rdi+960]
-    mov [rsp+128], r14
+    xor r13, rcx
+    vpxor ymm13, ymm5, [rdi+192]
+    mov [r14+288], r13
     vpsrlq ymm15, ymm13, 23
     vpsllq ymm13, ymm13, 41
     andn r13, r8, r9
     vpor ymm13, ymm13, ymm15
     xor r13, rdx
-    vpxor ymm14, ymm6, [rdi+1344]
-    mov [rsp+136], r13
+    vpxor ymm14, ymm6, [rdi+576]
+    mov [r14+352], r13
     vpsrlq ymm15, ymm14, 62
-    andn r14, r9, rax
+    andn r13, r9, rax
     vpsllq ymm14, ymm14, 2
-    xor r14, r8
+    xor r13, r8
     vpor ymm14, ymm14, ymm15
-    vpxor ymm0, ymm0, [rsp+384]
-    mov [rsp+144], r14
-    vpxor ymm0, ymm0, [rsp+544]
+    vpxor ymm0, ymm0, [r14-448]
+    mov [r14+416], r13
+    vpxor ymm0, ymm0, [r14-128]
     andn r13, rax, rcx
-    vpxor ymm0, ymm0, [rsp+704]
+    vpxor ymm0, ymm0, [r14+192]
     xor r13, r9
-    vpxor ymm1, ymm1, [rsp+416]
-    mov [rsp+152], r13
-    vpxor ymm1, ymm1, [rsp+576]
-    xor rbx, [rdi+160]
-    vpxor ymm1, ymm1, [rsp+736]
-    vpxor ymm2, ymm2, [rsp+448]
+    vpxor ymm1, ymm1, [r14-384]
+    mov [r14+480], r13
+    vpxor ymm1, ymm1, [r14-64]
+    xor rbx, [rdi-608]
+    vpxor ymm1, ymm1, [r14+256]
+    vpxor ymm2, ymm2, [r14-320]
     rorx rbx, rbx, 2
-    vpxor ymm2, ymm2, [rsp+608]
-    xor rbp, [rdi+544]
-    vpxor ymm2, ymm2, [rsp+768]
+    vpxor ymm2, ymm2, [r14+0]
+    xor rbp, [rdi-224]
+    vpxor ymm2, ymm2, [r14+320]
     rorx rbp, rbp, 9
-    vpxor ymm3, ymm3, [rsp+480]
-    xor r12, [rdi+928]
-    vpxor ymm3, ymm3, [rsp+640]
+    vpxor ymm3, ymm3, [r14-256]
+    xor r12, [rdi+160]
+    vpxor ymm3, ymm3, [r14+64]
     rorx r12, r12, 25
-    vpxor ymm3, ymm3, [rsp+800]
-    vpxor ymm4, ymm4, [rsp+512]
-    xor r10, [rdi+992]
-    vpxor ymm4, ymm4, [rsp+672]
+    vpxor ymm3, ymm3, [r14+384]
+    vpxor ymm4, ymm4, [r14-192]
+    xor r10, [rdi+224]
+    vpxor ymm4, ymm4, [r14+128]
     rorx r10, r10, 23
-    vpxor ymm4, ymm4, [rsp+832]
-    xor r11, [rdi+1376]
+    vpxor ymm4, ymm4, [r14+448]
+    xor r11, [rdi+608]
     vpandn ymm15, ymm11, ymm12
     rorx r11, r11, 62
     vpxor ymm15, ymm15, ymm10
     andn rax, rbp, r12
-    vmovdqa [rsp+864], ymm15
+    vmovdqa [r14+512], ymm15
     vpxor ymm0, ymm0, ymm15
     xor rax, rbx
     vpandn ymm15, ymm12, ymm13
-    mov [rsp+160], rax
+    mov [r14+544], rax
     vpxor ymm15, ymm15, ymm11
     andn rcx, r12, r10
-    vmovdqa [rsp+896], ymm15
+    vmovdqa [r14+576], ymm15
     xor rcx, rbp
     vpxor ymm1, ymm1, ymm15
-    mov [rsp+168], rcx
+    mov [r14+608], rcx
     vpandn ymm15, ymm13, ymm14
     vpxor ymm15, ymm15, ymm12
     andn rdx, r10, r11
-    vmovdqa [rsp+928], ymm15
+    vmovdqa [r14+640], ymm15
     xor rdx, r12
     vpxor ymm2, ymm2, ymm15
-    mov [rsp+176], rdx
+    mov [r14+672], rdx
     vpandn ymm15, ymm14, ymm10
     andn r8, r11, rbx
     vpxor ymm15, ymm15, ymm13
     xor r8, r10
-    vmovdqa [rsp+960], ymm15
+    vmovdqa [r14+704], ymm15
     vpxor ymm3, ymm3, ymm15
-    mov [rsp+184], r8
+    mov [r14+736], r8
     vpandn ymm15, ymm10, ymm11
     andn r9, rbx, rbp
     vpxor ymm15, ymm15, ymm14
     xor r9, r11
-    vmovdqa [rsp+992], ymm15
-    mov [rsp+192], r9
+    vmovdqa [r14+768], ymm15
+    mov [r14+800], r9
     vpxor ymm4, ymm4, ymm15
-    xor rcx, [rsp+8]
-    vpsrlq ymm15, ymm1, 63
-    vpaddq ymm5, ymm1, ymm1
-    xor rcx, [rsp+48]
-    vpor ymm5, ymm5, ymm15
-    xor rcx, [rsp+88]
-    vpxor ymm5, ymm5, ymm4
-    xor rcx, [rsp+128]
-    vpsrlq ymm15, ymm2, 63
-    xor r9, [rsp+32]
-    vpaddq ymm6, ymm2, ymm2
-    xor r9, [rsp+72]
-    vpor ymm6, ymm6, ymm15
-    vpxor ymm6, ymm6, ymm0
-    xor r9, [rsp+112]
-    vpsrlq ymm15, ymm3, 63
-    xor r9, [rsp+152]
-    vpaddq ymm7, ymm3, ymm3
-    xor rdx, [rsp+16]
-    vpor ymm7, ymm7, ymm15
-    xor rdx, [rsp+56]
-    vpxor ymm7, ymm7, ymm1
-    xor rdx, [rsp+96]
-    vpsrlq ymm15, ymm4, 63
-    vpaddq ymm8, ymm4, ymm4
-    xor rdx, [rsp+136]
-    vpor ymm8, ymm8, ymm15
-    xor rax, [rsp+0]
-    vpxor ymm8, ymm8, ymm2
-    xor rax, [rsp+40]
-    vpsrlq ymm15, ymm0, 63
-    xor rax, [rsp+80]
-    vpaddq ymm9, ymm0, ymm0
-    xor rax, [rsp+120]
-    vpor ymm9, ymm9, ymm15
-    vpxor ymm9, ymm9, ymm3
-    xor r8, [rsp+24]
-    vpxor ymm10, ymm5, [rsp+224]
-    xor r8, [rsp+64]
-    vpxor ymm11, ymm6, [rsp+416]
-    xor r8, [rsp+104]
-    vpsrlq ymm15, ymm11, 20
-    xor r8, [rsp+144]
-    vpsllq ymm11, ymm11, 44
-    rorx r10, rcx, 63
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm7, [rsp+608]
-    xor r10, r9
-    vpsrlq ymm15, ymm12, 21
-    rorx r11, rdx, 63
-    vpsllq ymm12, ymm12, 43
-    xor r11, rax
-    vpor ymm12, ymm12, ymm15
-    rorx rbx, r8, 63
-    vpxor ymm13, ymm8, [rsp+800]
-    xor rbx, rcx
-    vpsrlq ymm15, ymm13, 43
-    vpsllq ymm13, ymm13, 21
-    rorx rbp, r9, 63
-    vpor ymm13, ymm13, ymm15
-    xor rbp, rdx
-    vpxor ymm14, ymm9, [rsp+992]
-    rorx r12, rax, 63
-    vpsrlq ymm15, ymm14, 50
-    xor r12, r8
-    vpsllq ymm14, ymm14, 14
-    mov rax, [rsp+0]
-    vpor ymm14, ymm14, ymm15
-    vpandn ymm0, ymm11, ymm12
-    xor rax, r10
-    vpxor ymm0, ymm0, ymm10
-    mov rcx, [rsp+48]
-    vpbroadcastq ymm15, [rsi+8]
-    xor rcx, r11
-    vpxor ymm0, ymm0, ymm15
-    rorx rcx, rcx, 20
-    vmovdqa [rdi+0], ymm0
-    mov rdx, [rsp+96]
-    vpandn ymm1, ymm12, ymm13
-    vpxor ymm1, ymm1, ymm11
-    xor rdx, rbx
-    vmovdqa [rdi+64], ymm1
-    rorx rdx, rdx, 21
-    vpandn ymm2, ymm13, ymm14
-    mov r8, [rsp+144]
-    vpxor ymm2, ymm2, ymm12
-    xor r8, rbp
-    vmovdqa [rdi+128], ymm2
-    rorx r8, r8, 43
-    vpandn ymm3, ymm14, ymm10
-    vpxor ymm3, ymm3, ymm13
-    mov r9, [rsp+192]
-    vmovdqa [rdi+192], ymm3
-    xor r9, r12
-    vpandn ymm4, ymm10, ymm11
-    rorx r9, r9, 50
-    vpxor ymm4, ymm4, ymm14
-    andn r13, rcx, rdx
-    vmovdqa [rdi+256], ymm4
-    xor r13, rax
-    vpxor ymm10, ymm8, [rsp+320]
-    vpsrlq ymm15, ymm10, 36
-    xor r13, [rsi+8]
-    vpsllq ymm10, ymm10, 28
-    mov [rdi+32], r13
-    vpor ymm10, ymm10, ymm15
-    andn r14, rdx, r8
-    vpxor ymm11, ymm9, [rsp+512]
-    xor r14, rcx
-    vpsrlq ymm15, ymm11, 44
-    mov [rdi+96], r14
-    vpsllq ymm11, ymm11, 20
-    vpor ymm11, ymm11, ymm15
-    andn r13, r8, r9
-    vpxor ymm12, ymm5, [rsp+544]
-    xor r13, rdx
-    vpsrlq ymm15, ymm12, 61
-    mov [rdi+160], r13
-    vpsllq ymm12, ymm12, 3
-    andn r14, r9, rax
-    vpor ymm12, ymm12, ymm15
-    xor r14, r8
-    vpxor ymm13, ymm6, [rsp+736]
-    vpsrlq ymm15, ymm13, 19
-    mov [rdi+224], r14
-    vpsllq ymm13, ymm13, 45
-    andn r13, rax, rcx
-    vpor ymm13, ymm13, ymm15
-    xor r13, r9
-    vpxor ymm14, ymm7, [rsp+928]
-    mov [rdi+288], r13
-    vpsrlq ymm15, ymm14, 3
-    mov rax, [rsp+24]
-    vpsllq ymm14, ymm14, 61
-    vpor ymm14, ymm14, ymm15
-    xor rax, rbp
-    vpandn ymm15, ymm11, ymm12
-    rorx rax, rax, 36
-    vpxor ymm15, ymm15, ymm10
-    mov rcx, [rsp+72]
-    vmovdqa [rdi+320], ymm15
-    xor rcx, r12
-    vpandn ymm15, ymm12, ymm13
-    rorx rcx, rcx, 44
-    vpxor ymm15, ymm15, ymm11
-    vmovdqa [rdi+384], ymm15
-    mov rdx, [rsp+80]
-    vpandn ymm15, ymm13, ymm14
-    xor rdx, r10
-    vpxor ymm15, ymm15, ymm12
-    rorx rdx, rdx, 61
-    vmovdqa [rdi+448], ymm15
-    mov r8, [rsp+128]
-    vpandn ymm15, ymm14, ymm10
-    xor r8, r11
-    vpxor ymm15, ymm15, ymm13
-    vmovdqa [rdi+512], ymm15
-    rorx r8, r8, 19
-    vpandn ymm15, ymm10, ymm11
-    mov r9, [rsp+176]
-    vpxor ymm15, ymm15, ymm14
-    xor r9, rbx
-    vmovdqa [rdi+576], ymm15
-    rorx r9, r9, 3
-    vpxor ymm10, ymm6, [rsp+256]
-    andn r13, rcx, rdx
-    vpsrlq ymm15, ymm10, 63
-    vpaddq ymm10, ymm10, ymm10
-    xor r13, rax
-    vpor ymm10, ymm10, ymm15
-    mov [rdi+352], r13
-    vpxor ymm11, ymm7, [rsp+448]
-    andn r14, rdx, r8
-    vpsrlq ymm15, ymm11, 58
-    xor r14, rcx
-    vpsllq ymm11, ymm11, 6
-    mov [rdi+416], r14
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm8, [rsp+640]
-    andn r13, r8, r9
-    vpsrlq ymm15, ymm12, 39
-    xor r13, rdx
-    vpsllq ymm12, ymm12, 25
-    mov [rdi+480], r13
-    vpor ymm12, ymm12, ymm15
-    andn r14, r9, rax
-    vpxor ymm13, ymm9, [rsp+832]
-    xor r14, r8
-    vpshufb ymm13, ymm13, [rip+.Lrotate8]
-    vpxor ymm14, ymm5, [rsp+864]
-    mov [rdi+544], r14
-    vpsrlq ymm15, ymm14, 46
-    andn r13, rax, rcx
-    vpsllq ymm14, ymm14, 18
-    xor r13, r9
-    vpor ymm14, ymm14, ymm15
-    mov [rdi+608], r13
-    vpandn ymm15, ymm11, ymm12
-    mov rax, [rsp+8]
-    vpxor ymm15, ymm15, ymm10
-    vmovdqa [rdi+640], ymm15
-    xor rax, r11
-    vpandn ymm15, ymm12, ymm13
-    rorx rax, rax, 63
-    vpxor ymm15, ymm15, ymm11
-    mov rcx, [rsp+56]
-    vmovdqa [rdi+704], ymm15
-    xor rcx, rbx
-    vpandn ymm15, ymm13, ymm14
-    rorx rcx, rcx, 58
-    vpxor ymm15, ymm15, ymm12
-    vmovdqa [rdi+768], ymm15
-    mov rdx, [rsp+104]
-    vpandn ymm15, ymm14, ymm10
-    xor rdx, rbp
-    vpxor ymm15, ymm15, ymm13
-    rorx rdx, rdx, 39
-    vmovdqa [rdi+832], ymm15
-    mov r8, [rsp+152]
-    vpandn ymm15, ymm10, ymm11
-    xor r8, r12
-    vpxor ymm15, ymm15, ymm14
-    vmovdqa [rdi+896], ymm15
-    rorx r8, r8, 56
-    vpxor ymm10, ymm9, [rsp+352]
-    mov r9, [rsp+160]
-    vpsrlq ymm15, ymm10, 37
-    xor r9, r10
-    vpsllq ymm10, ymm10, 27
-    rorx r9, r9, 46
-    vpor ymm10, ymm10, ymm15
-    andn r13, rcx, rdx
-    vpxor ymm11, ymm5, [rsp+384]
-    vpsrlq ymm15, ymm11, 28
-    xor r13, rax
-    vpsllq ymm11, ymm11, 36
-    mov [rdi+672], r13
-    vpor ymm11, ymm11, ymm15
-    andn r14, rdx, r8
-    vpxor ymm12, ymm6, [rsp+576]
-    xor r14, rcx
-    vpsrlq ymm15, ymm12, 54
-    mov [rdi+736], r14
-    vpsllq ymm12, ymm12, 10
-    vpor ymm12, ymm12, ymm15
-    andn r13, r8, r9
-    vpxor ymm13, ymm7, [rsp+768]
-    xor r13, rdx
-    vpsrlq ymm15, ymm13, 49
-    mov [rdi+800], r13
-    vpsllq ymm13, ymm13, 15
-    andn r14, r9, rax
-    vpor ymm13, ymm13, ymm15
-    xor r14, r8
-    vpxor ymm14, ymm8, [rsp+960]
-    vpshufb ymm14, ymm14, [rip+.Lrotate56]
-    mov [rdi+864], r14
-    vpandn ymm15, ymm11, ymm12
-    andn r13, rax, rcx
-    vpxor ymm15, ymm15, ymm10
-    xor r13, r9
-    vmovdqa [rdi+960], ymm15
-    mov [rdi+928], r13
-    vpandn ymm15, ymm12, ymm13
-    mov rax, [rsp+32]
-    vpxor ymm15, ymm15, ymm11
-    vmovdqa [rdi+1024], ymm15
-    xor rax, r12
-    vpandn ymm15, ymm13, ymm14
-    rorx rax, rax, 37
-    vpxor ymm15, ymm15, ymm12
-    mov rcx, [rsp+40]
-    vmovdqa [rdi+1088], ymm15
-    xor rcx, r10
-    vpandn ymm15, ymm14, ymm10
-    rorx rcx, rcx, 28
-    vpxor ymm15, ymm15, ymm13
-    vmovdqa [rdi+1152], ymm15
-    mov rdx, [rsp+88]
-    vpandn ymm15, ymm10, ymm11
-    xor rdx, r11
-    vpxor ymm15, ymm15, ymm14
-    rorx rdx, rdx, 54
-    vmovdqa [rdi+1216], ymm15
-    mov r8, [rsp+136]
-    vpxor ymm10, ymm7, [rsp+288]
-    xor r8, rbx
-    vpsrlq ymm15, ymm10, 2
-    vpsllq ymm10, ymm10, 62
-    rorx r8, r8, 49
-    vpor ymm10, ymm10, ymm15
-    mov r9, [rsp+184]
-    vpxor ymm11, ymm8, [rsp+480]
-    xor r9, rbp
-    vpsrlq ymm15, ymm11, 9
-    rorx r9, r9, 8
-    vpsllq ymm11, ymm11, 55
-    andn r13, rcx, rdx
-    vpor ymm11, ymm11, ymm15
-    vpxor ymm12, ymm9, [rsp+672]
-    xor r13, rax
-    vpsrlq ymm15, ymm12, 25
-    mov [rdi+992], r13
-    vpsllq ymm12, ymm12, 39
-    andn r14, rdx, r8
-    vpor ymm12, ymm12, ymm15
-    xor r14, rcx
-    vpxor ymm13, ymm5, [rsp+704]
-    mov [rdi+1056], r14
-    vpsrlq ymm15, ymm13, 23
-    vpsllq ymm13, ymm13, 41
-    andn r13, r8, r9
-    vpor ymm13, ymm13, ymm15
-    xor r13, rdx
-    vpxor ymm14, ymm6, [rsp+896]
-    mov [rdi+1120], r13
-    vpsrlq ymm15, ymm14, 62
-    andn r14, r9, rax
-    vpsllq ymm14, ymm14, 2
-    xor r14, r8
-    vpor ymm14, ymm14, ymm15
-    vpxor ymm0, ymm0, [rdi+320]
-    mov [rdi+1184], r14
-    vpxor ymm0, ymm0, [rdi+640]
-    andn r13, rax, rcx
-    vpxor ymm0, ymm0, [rdi+960]
-    xor r13, r9
-    vpxor ymm1, ymm1, [rdi+384]
-    mov [rdi+1248], r13
-    vpxor ymm1, ymm1, [rdi+704]
-    xor rbx, [rsp+16]
-    vpxor ymm1, ymm1, [rdi+1024]
-    vpxor ymm2, ymm2, [rdi+448]
-    rorx rbx, rbx, 2
-    vpxor ymm2, ymm2, [rdi+768]
-    xor rbp, [rsp+64]
-    vpxor ymm2, ymm2, [rdi+1088]
-    rorx rbp, rbp, 9
-    vpxor ymm3, ymm3, [rdi+512]
-    xor r12, [rsp+112]
-    vpxor ymm3, ymm3, [rdi+832]
-    rorx r12, r12, 25
-    vpxor ymm3, ymm3, [rdi+1152]
-    vpxor ymm4, ymm4, [rdi+576]
-    xor r10, [rsp+120]
-    vpxor ymm4, ymm4, [rdi+896]
-    rorx r10, r10, 23
-    vpxor ymm4, ymm4, [rdi+1216]
-    xor r11, [rsp+168]
-    vpandn ymm15, ymm11, ymm12
-    rorx r11, r11, 62
-    vpxor ymm15, ymm15, ymm10
-    andn rax, rbp, r12
-    vmovdqa [rdi+1280], ymm15
-    vpxor ymm0, ymm0, ymm15
-    xor rax, rbx
-    vpandn ymm15, ymm12, ymm13
-    mov [rdi+1312], rax
-    vpxor ymm15, ymm15, ymm11
-    andn rcx, r12, r10
-    vmovdqa [rdi+1344], ymm15
-    xor rcx, rbp
-    vpxor ymm1, ymm1, ymm15
-    mov [rdi+1376], rcx
-    vpandn ymm15, ymm13, ymm14
-    vpxor ymm15, ymm15, ymm12
-    andn rdx, r10, r11
-    vmovdqa [rdi+1408], ymm15
-    xor rdx, r12
-    vpxor ymm2, ymm2, ymm15
-    mov [rdi+1440], rdx
-    vpandn ymm15, ymm14, ymm10
-    andn r8, r11, rbx
-    vpxor ymm15, ymm15, ymm13
-    xor r8, r10
-    vmovdqa [rdi+1472], ymm15
-    vpxor ymm3, ymm3, ymm15
-    mov [rdi+1504], r8
-    vpandn ymm15, ymm10, ymm11
-    andn r9, rbx, rbp
-    vpxor ymm15, ymm15, ymm14
-    xor r9, r11
-    vmovdqa [rdi+1536], ymm15
-    mov [rdi+1568], r9
-    vpxor ymm4, ymm4, ymm15
-    add rsi, 16
+    xchg rdi, r14
+    add rsi, 8
     test sil, sil
     jnz 1b
     vzeroupper

@@ -10,7 +10,7 @@ FUNCTION pqkem_sha512_compress_avx2
     push r15
     mov r15, rsp
     sub rsp, 144
-    and rsp, -32
+    and rsp, -64
     mov qword ptr [rsp+128], rsi
     mov qword ptr [rsp+136], rdx
     mov rsi, [rip+pqkem_sha512_constants@GOTPCREL]
