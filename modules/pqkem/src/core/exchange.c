@@ -43,6 +43,7 @@ enum pqkem_status pqkem_encaps_prepared(const struct pqkem_ctx *ctx, uint8_t *ct
     pqkem_require(&request, key != NULL && key->set == request.set && key->backend == ctx->backend,
                   PQKEM_ERR_ARGUMENT);
     if (request.status == PQKEM_OK) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): required above */
         request.status = request.set->family->encaps(&request.call, ct, ss, NULL, key->prepared);
     }
     return pqkem_request_close(&request, ct, ct_len, ss, ss_len);
@@ -60,6 +61,7 @@ enum pqkem_status pqkem_decaps(const struct pqkem_ctx *ctx, uint8_t *ss, size_t 
                       (!prepared || key->backend == ctx->backend),
                   PQKEM_ERR_ARGUMENT);
     if (request.status == PQKEM_OK) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): required above */
         request.set->family->decaps(&request.call, ss, ct, key->bytes, key->prepared);
     }
     return pqkem_request_close(&request, ss, ss_len, NULL, 0);

@@ -1,0 +1,1 @@
+"""Decryption failure rates: the chance for one honest ciphertext, averaged over keys."""
