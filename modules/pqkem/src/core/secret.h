@@ -30,16 +30,8 @@ enum pqkem_public_reason {
     PQKEM_PUBLIC_KEYGEN_RETRY /* it says that keygen threw a candidate away, and no more */
 };
 
-/* Declares bytes public. It does nothing, except in the builds that track secrets. */
-#ifdef PQKEM_TRACK_SECRETS
+/* Declares bytes public. It does nothing, but is a real call in every build, so that the checks of
+ * constant time can intercept it in the very code that ships (app/probe). */
 void pqkem_declassify(const void *memory, size_t len, enum pqkem_public_reason reason);
-#else
-static inline void pqkem_declassify(const void *memory, size_t len, enum pqkem_public_reason reason)
-{
-    (void)memory;
-    (void)len;
-    (void)reason;
-}
-#endif
 
 #endif

@@ -40,13 +40,20 @@ static inline unsigned pqkem_cpu_features(void)
 }
 #endif
 
-/* Zeroes the caller-saved vector or FPU registers that a slot's code may have left secrets in. */
-#if defined(PQKEM_HAS_VECTOR) || defined(PQKEM_HAS_M4)
+/* Zeroes the caller-saved vector or FPU registers that a slot's code may have left secrets in. On
+ * 32-bit Arm that includes portable code, since compilers spill to the FPU. */
+#ifdef PQKEM_HAS_VECTOR
 void pqkem_clear_registers(unsigned slot);
 #else
 static inline void pqkem_clear_registers(unsigned slot)
 {
     (void)slot;
+#if defined(__arm__) && defined(__ARM_FP)
+    __asm__ volatile(".irp pair, 0, 1, 2, 3, 4, 5, 6, 7\n\tvmov d\\pair, %0, %0\n\t.endr"
+                     :
+                     : "r"(0)
+                     : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7");
+#endif
 }
 #endif
 

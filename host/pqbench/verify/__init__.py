@@ -1,0 +1,1 @@
+"""Checks that compiled code runs in constant time and leaves no secret behind."""

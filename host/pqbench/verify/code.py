@@ -1,0 +1,60 @@
+"""Reads a disassembly for the instructions whose timing depends on their operands."""
+
+import bisect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqbench import process
+
+_FUNCTION = re.compile(r"([0-9a-f]+) <(.+)>:")
+_INSTRUCTION = re.compile(r" *([0-9a-f]+):\t(\S+)\s*([^@<]*)")
+_ARM_REGISTER = re.compile(r"\b(?:[rxw]\d+|sb|sl|fp|ip|sp|lr)\b")
+
+Watcher = Callable[[str, str], list[str]]  # from a mnemonic and its operands, to registers
+
+
+def arm_watcher(mnemonic: str, operands: str) -> list[str]:
+    """Thumb and A64: the registers of an address or of a division."""
+    if re.match(r"[su]div", mnemonic):
+        return _ARM_REGISTER.findall(operands)[-2:]
+    if re.match(r"v?(ldm|stm)", mnemonic):
+        return _ARM_REGISTER.findall(operands)[:1]
+    return _ARM_REGISTER.findall("".join(re.findall(r"\[.*?\]", operands)))
+
+
+@dataclass(frozen=True)
+class Site:
+    """A watched instruction."""
+
+    registers: list[str]
+    divides: bool
+
+
+class Code:
+    """The functions and the watched instructions of an ELF file."""
+
+    def __init__(self, objdump: str, elf: Path, watcher: Watcher) -> None:
+        self.sites: dict[int, Site] = {}
+        self._functions: list[tuple[int, str]] = []
+        self.end = 0
+        for line in process.output([objdump, "-d", "--no-show-raw-insn", elf]).splitlines():
+            if function := _FUNCTION.match(line):
+                self._functions.append((int(function[1], 16), function[2]))
+            elif instruction := _INSTRUCTION.match(line):
+                address = int(instruction[1], 16)
+                self.end = address + 16
+                if registers := watcher(instruction[2], instruction[3]):
+                    self.sites[address] = Site(registers, "div" in instruction[2])
+        self.start = self._functions[0][0]
+
+    def describe(self, address: int) -> str:
+        """The address as function+offset."""
+        index = bisect.bisect(self._functions, address, key=lambda function: function[0]) - 1
+        start, name = self._functions[index]
+        return f"{name}+{address - start:#x}"
+
+    def address(self, function: str) -> int:
+        """Where a function starts."""
+        return next(start for start, name in self._functions if name == function)
