@@ -4,6 +4,14 @@
 
 #include "seam/backend.h"
 
+/* Twice what the library wipes, at least. Only x86-64 is checked unoptimised among vector builds.
+ */
+#ifdef PQKEM_HAS_X86
+#define SWEPT_BYTES (256 * 1024)
+#else
+#define SWEPT_BYTES (16 * 1024)
+#endif
+
 static _Alignas(64) uint32_t registers[1024];
 
 static inline uint32_t mix(uint32_t sum, uint32_t word)
@@ -24,7 +32,7 @@ static inline uint32_t digest(const uint32_t *words, size_t bytes)
 /* Returns a digest of the stack below the caller, and zeroes it. */
 static __attribute__((noinline)) uint32_t sweep_stack(void)
 {
-    uint32_t stack[PQKEM_PER_BUILD(8, 8, 32) * 256];
+    uint32_t stack[SWEPT_BYTES / 4];
     uint32_t sum = 0;
     __asm__ volatile("" : "=m"(stack));
     for (size_t i = 0; i < sizeof stack / sizeof stack[0]; i++) {
@@ -38,7 +46,7 @@ static __attribute__((noinline)) uint32_t sweep_stack(void)
 static inline __attribute__((always_inline)) void clear_registers(void)
 {
 #if defined(PQKEM_HAS_X86)
-    pqkem_clear_registers(__builtin_popcount(pqkem_cpu_features() & 0xFF) - 1);
+    pqkem_clear_registers(pqkem_cpu_features());
     __asm__ volatile(".irp r, rbx, rbp, r12, r13, r14, r15\n\txor %%\\r, %%\\r\n\t.endr"
                      :
                      :

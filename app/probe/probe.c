@@ -73,7 +73,7 @@ static void fill(uint8_t *out, size_t len, unsigned variant)
     uint32_t state = variant * 0x9E3779B9U + (uint32_t)len;
     for (size_t i = 0; i < len; i++) {
         state = state * 1664525U + 1013904223U;
-        out[i] = variant == 1 ? 0 : variant == 2 ? 0xFF : (uint8_t)(state >> 24);
+        out[i] = variant == 2 ? 0 : variant == 3 ? 0xFF : (uint8_t)(state >> 24);
     }
 }
 

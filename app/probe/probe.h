@@ -25,7 +25,7 @@ enum probe_operation {
 bool probe_open(const struct pqkem_set *set, enum pqkem_backend backend, unsigned extensions);
 
 /* Chooses an operation and its secrets: the random bytes and the secret key. Variant 0 has the key
- * that the ciphertext was made for, 1 is all zeros, 2 is all ones, and the rest are pseudo-random.
+ * that the ciphertext was made for, 2 is all zeros, 3 is all ones, and the rest are pseudo-random.
  *
  * Some public values come from secrets, as the seed of the matrix does. The first run of variant 0
  * records all that the library declares public, and later runs get those values in place of their

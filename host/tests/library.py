@@ -15,6 +15,7 @@ MODULE = paths.ROOT / "modules" / "pqkem"
 DIGESTS = MODULE / "tests" / "digests.json"
 BACKENDS = ["portable", "m4", "avx2", "avx512", "neon"]
 SETS = {s["name"]: s for s in json.loads((paths.PACKAGE / "data" / "sets.json").read_bytes())}
+FIELDS = {"keygen_random", "pk", "sk", "encaps_random", "ct", "ss", "bad_ct", "bad_ss"}
 RANDOM = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
 TOOLS = {
     "host": [tools.CC],
@@ -150,7 +151,7 @@ def check_vectors(path):
     assert vectors["cases"]
     for backend in kem.backends():
         for number, case in enumerate(vectors["cases"]):
-            want = {k: bytes.fromhex(v) for k, v in case.items() if isinstance(v, str)}
+            want = {k: bytes.fromhex(v) for k, v in case.items() if k in FIELDS}
             stream[:] = want["keygen_random"] + want["encaps_random"]
             got = dict(zip(("pk", "sk"), kem.keygen(), strict=True))
             got |= zip(("ct", "ss"), kem.encaps(want["pk"]), strict=True)

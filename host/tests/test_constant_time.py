@@ -72,14 +72,32 @@ def test_neon(name, extensions):
     assert faults("aarch64", name, "neon", extensions) == []
 
 
+def x86_backends(native):
+    features = native.call("pqkem_cpu_features")
+    return features, [b for i, b in enumerate(("portable", "avx2", "avx512")) if features >> i & 1]
+
+
 @x86_only
-@each_set({"ml-kem-512"})
-@pytest.mark.parametrize("backend", [pytest.param("avx2", marks=full), "avx512"])
-def test_x86_by_stepping(name, backend):
-    features = cpu("x86").call("pqkem_cpu_features")
-    if not features >> (1 + (backend == "avx512")) & 1:
-        pytest.skip(f"this CPU lacks {backend}")
-    assert faults("x86", name, backend, features) == []
+@each_set({"ctru-512"})
+def test_x86_by_stepping(name):
+    """The best backend, with the instructions that Valgrind lacks."""
+    features, backends = x86_backends(cpu("x86"))
+    assert list(check.faults(cpu("x86"), name, backends[-1], 3, features)) == []
+
+
+def x86_leftovers(native):
+    features, backends = x86_backends(native)
+    native.stepping = False
+    try:
+        runs = [(name, backend) for name in SETS for backend in backends]
+        return [(b, fault) for n, b in runs for fault in check.faults(native, n, b, 4, features)]
+    finally:
+        native.stepping = True
+
+
+@x86_only
+def test_x86_leftovers():
+    assert x86_leftovers(cpu("x86")) == []
 
 
 @pytest.mark.parametrize(
@@ -127,10 +145,12 @@ def test_valgrind():
 @full
 @pytest.mark.parametrize("level", ["O0", "O2", "O3", "Os"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_valgrind_with_each_compiler(compiler, level):
+def test_x86_with_each_compiler(compiler, level):
     tools.require(tools.CLANG)
     options = f"-DCMAKE_C_COMPILER={compiler}", f"-DCMAKE_C_FLAGS_RELEASE=-{level}"
-    assert_clean(valgrind(archive("host", name=f"host-{compiler}-{level}", options=options)))
+    library = archive("host", name=f"host-{compiler}-{level}", options=options)
+    assert_clean(valgrind(library))
+    assert x86_leftovers(x86.Native(library)) == []
 
 
 @x86_only

@@ -34,7 +34,7 @@ static void set_trap_flag(bool on)
 }
 
 /* The handler has its own stack, so that it leaves nothing on the one under inspection. */
-int probe_run_stepped(struct trace *trace)
+int probe_run_stepped(struct trace *trace, bool stepping)
 {
     static char memory[1 << 16];
     const stack_t stack = {.ss_sp = memory, .ss_size = sizeof memory};
@@ -45,6 +45,7 @@ int probe_run_stepped(struct trace *trace)
     if (sigaltstack(&stack, &old_stack) != 0 || sigaction(SIGTRAP, &action, &old_action) != 0) {
         return 1;
     }
-    const int status = probe_run(set_trap_flag);
+    trace_note(trace, trace->base, 0);
+    const int status = probe_run(stepping ? set_trap_flag : NULL);
     return status | sigaction(SIGTRAP, &old_action, NULL) | sigaltstack(&old_stack, NULL);
 }

@@ -36,7 +36,8 @@ def _watcher(mnemonic: str, operands: str) -> list[str]:
 
 
 class Native:
-    """The probe as a shared object in this process."""
+    """The probe as a shared object in this process. A step takes microseconds, so `stepping` can
+    be switched off to look for leftovers alone."""
 
     def __init__(self, archive: Path, *more: Path) -> None:
         sources = [check.PROBE / "memory.c", Path(__file__).with_name("stepped.c"), *more]
@@ -48,6 +49,7 @@ class Native:
             "-Wl,-Bsymbolic,--undefined=pqkem_set_at",
         ]
         path = check.link(compiler, archive, archive.parent / "probe.so", *sources)
+        self.stepping = True
         self._library = ctypes.CDLL(str(path))
         code = Code("objdump", path, _watcher)
         shift = self.address("probe_run") - code.address("probe_run")
@@ -63,4 +65,4 @@ class Native:
 
     def run_traced(self) -> int:
         """probe_run, with the trace on."""
-        return self.call("probe_run_stepped", ctypes.addressof(self.trace.state))
+        return self.call("probe_run_stepped", ctypes.addressof(self.trace.state), self.stepping)

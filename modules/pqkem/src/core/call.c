@@ -76,7 +76,7 @@ __attribute__((noinline)) void pqkem_call_end(struct pqkem_call *call)
 {
     uint64_t stack[STACK_BYTES / sizeof(uint64_t)];
     uint8_t *work = pqkem_align(call->ctx->work);
-    pqkem_clear_registers(call->slot);
+    pqkem_clear_registers(call->ctx->cpu);
     wipe_words(work, (size_t)(call->peak - work));
     wipe_words(stack, sizeof stack);
 }

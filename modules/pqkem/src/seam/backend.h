@@ -40,14 +40,14 @@ static inline unsigned pqkem_cpu_features(void)
 }
 #endif
 
-/* Zeroes the caller-saved vector or FPU registers that a slot's code may have left secrets in. On
- * 32-bit Arm that includes portable code, since compilers spill to the FPU. */
+/* Zeroes the caller-saved vector or FPU registers of the CPU, whichever backend ran: compilers and
+ * memcpy use them too. */
 #ifdef PQKEM_HAS_VECTOR
-void pqkem_clear_registers(unsigned slot);
+void pqkem_clear_registers(unsigned cpu);
 #else
-static inline void pqkem_clear_registers(unsigned slot)
+static inline void pqkem_clear_registers(unsigned cpu)
 {
-    (void)slot;
+    (void)cpu;
 #if defined(__arm__) && defined(__ARM_FP)
     __asm__ volatile(".irp pair, 0, 1, 2, 3, 4, 5, 6, 7\n\tvmov d\\pair, %0, %0\n\t.endr"
                      :

@@ -1,4 +1,4 @@
-/* void pqkem_clear_registers(unsigned slot): see seam/backend.h. */
+/* void pqkem_clear_registers(unsigned cpu): see seam/backend.h. */
     .text
     .balign 4
     .globl pqkem_clear_registers
