@@ -96,7 +96,9 @@ def cmake(
 
 
 def _compile(folder: Path, targets: Iterable[str], task: progress.Task) -> None:
-    command = ["cmake", "--build", str(folder), *(f"--target={target}" for target in targets)]
+    command = ["ninja", "-C", str(folder), *targets]
+    if jobs := os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL"):
+        command.append(f"-j{jobs}")
     messages = []
     with process.started(
         command,

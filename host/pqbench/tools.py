@@ -18,6 +18,10 @@ from pqbench.errors import PqbenchError
 from pqbench.paths import cache_dir
 
 
+class NoCondaError(PqbenchError):
+    """No conda client is on PATH. Debian has none, so that is for the user to install."""
+
+
 @dataclass(frozen=True)
 class Tool:
     """A program on PATH, or a file if `name` is an absolute path, and its Debian packages."""
@@ -37,7 +41,7 @@ CMAKE = Tool("cmake", "cmake")
 NINJA = Tool("ninja", "ninja-build")
 CC = Tool("cc", "gcc libc6-dev")
 CXX = Tool("c++", "g++")
-CLANG = Tool("clang", "clang")
+CLANG = Tool("clang", "clang libclang-rt-dev")
 ARM_GCC = Tool("arm-none-eabi-gcc", "gcc-arm-none-eabi libnewlib-arm-none-eabi")
 AARCH64_GCC = Tool("aarch64-linux-gnu-g++", "g++-aarch64-linux-gnu")
 QEMU_AARCH64 = Tool("qemu-aarch64", "qemu-user")
@@ -110,7 +114,7 @@ def conda_environment(name: str, *packages: str) -> Path:
         if needed:
             client = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
             if client is None:
-                raise PqbenchError(
+                raise NoCondaError(
                     f"Missing: micromamba, which installs {what}. Put micromamba, mamba or conda "
                     "on PATH: https://mamba.readthedocs.io has the instructions."
                 )

@@ -28,6 +28,8 @@ install_system_python() {
 # PQBENCH_PYTHON names an interpreter that already has the dependencies.
 use_python() {
     local extras=${1:-} venv=$root/.venv
+    local minor=10
+    [[ -z $extras ]] || minor=11 # the generators read TOML
     local stamp=$venv/installed$extras
     export PYTHONPATH=$root/host${PYTHONPATH:+:$PYTHONPATH}
     python=${PQBENCH_PYTHON:-$venv/bin/python}
@@ -35,8 +37,8 @@ use_python() {
         return
     fi
     python3 -c 'import ensurepip, venv' 2>/dev/null || install_system_python
-    python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' ||
-        fail "$(python3 --version) is too old. Put Python 3.10 or newer first on PATH."
+    python3 -c "import sys; sys.exit(sys.version_info < (3, $minor))" ||
+        fail "$(python3 --version) is too old. Put Python 3.$minor or newer first on PATH."
     echo "Installing the Python packages into $venv" >&2
     [[ -x $python ]] || python3 -m venv --clear "$venv"
     "$python" -m pip install --quiet --disable-pip-version-check --editable "$root$extras" >&2 ||
