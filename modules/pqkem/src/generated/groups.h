@@ -33,10 +33,11 @@ extern const struct pqkem_binomial pqkem_cbd12_portable;
 extern const struct pqkem_binomial pqkem_cbd12_vector;
 #define PQKEM_GROUP_CBD12 {PQKEM_SLOT_LIST(&pqkem_cbd12_portable, &pqkem_cbd12_m4, &pqkem_cbd12_vector, &pqkem_cbd12_vector, &pqkem_cbd12_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd2_avx512;
 extern const struct pqkem_binomial pqkem_cbd2_m4;
 extern const struct pqkem_binomial pqkem_cbd2_portable;
 extern const struct pqkem_binomial pqkem_cbd2_vector;
-#define PQKEM_GROUP_CBD2 {PQKEM_SLOT_LIST(&pqkem_cbd2_portable, &pqkem_cbd2_m4, &pqkem_cbd2_vector, &pqkem_cbd2_vector, &pqkem_cbd2_vector)}
+#define PQKEM_GROUP_CBD2 {PQKEM_SLOT_LIST(&pqkem_cbd2_portable, &pqkem_cbd2_m4, &pqkem_cbd2_vector, &pqkem_cbd2_avx512, &pqkem_cbd2_vector)}
 
 extern const struct pqkem_binomial pqkem_cbd3_m4;
 extern const struct pqkem_binomial pqkem_cbd3_portable;
@@ -157,20 +158,22 @@ extern const struct pqkem_packer pqkem_pack1_portable;
 extern const struct pqkem_packer pqkem_pack1_vector;
 #define PQKEM_GROUP_PACK1 {PQKEM_SLOT_LIST(&pqkem_pack1_portable, &pqkem_pack1_m4, &pqkem_pack1_vector, &pqkem_pack1_vector, &pqkem_pack1_vector)}
 
+extern const struct pqkem_packer pqkem_pack10_avx512;
 extern const struct pqkem_packer pqkem_pack10_m4;
 extern const struct pqkem_packer pqkem_pack10_portable;
 extern const struct pqkem_packer pqkem_pack10_vector;
-#define PQKEM_GROUP_PACK10 {PQKEM_SLOT_LIST(&pqkem_pack10_portable, &pqkem_pack10_m4, &pqkem_pack10_vector, &pqkem_pack10_vector, &pqkem_pack10_vector)}
+#define PQKEM_GROUP_PACK10 {PQKEM_SLOT_LIST(&pqkem_pack10_portable, &pqkem_pack10_m4, &pqkem_pack10_vector, &pqkem_pack10_avx512, &pqkem_pack10_vector)}
 
 extern const struct pqkem_packer pqkem_pack11_m4;
 extern const struct pqkem_packer pqkem_pack11_portable;
 extern const struct pqkem_packer pqkem_pack11_vector;
 #define PQKEM_GROUP_PACK11 {PQKEM_SLOT_LIST(&pqkem_pack11_portable, &pqkem_pack11_m4, &pqkem_pack11_vector, &pqkem_pack11_vector, &pqkem_pack11_vector)}
 
+extern const struct pqkem_packer pqkem_pack12_avx512;
 extern const struct pqkem_packer pqkem_pack12_m4;
 extern const struct pqkem_packer pqkem_pack12_portable;
 extern const struct pqkem_packer pqkem_pack12_vector;
-#define PQKEM_GROUP_PACK12 {PQKEM_SLOT_LIST(&pqkem_pack12_portable, &pqkem_pack12_m4, &pqkem_pack12_vector, &pqkem_pack12_vector, &pqkem_pack12_vector)}
+#define PQKEM_GROUP_PACK12 {PQKEM_SLOT_LIST(&pqkem_pack12_portable, &pqkem_pack12_m4, &pqkem_pack12_vector, &pqkem_pack12_avx512, &pqkem_pack12_vector)}
 
 extern const struct pqkem_packer pqkem_pack13_m4;
 extern const struct pqkem_packer pqkem_pack13_portable;
@@ -197,10 +200,11 @@ extern const struct pqkem_packer pqkem_pack3_portable;
 extern const struct pqkem_packer pqkem_pack3_vector;
 #define PQKEM_GROUP_PACK3 {PQKEM_SLOT_LIST(&pqkem_pack3_portable, &pqkem_pack3_m4, &pqkem_pack3_vector, &pqkem_pack3_vector, &pqkem_pack3_vector)}
 
+extern const struct pqkem_packer pqkem_pack4_avx512;
 extern const struct pqkem_packer pqkem_pack4_m4;
 extern const struct pqkem_packer pqkem_pack4_portable;
 extern const struct pqkem_packer pqkem_pack4_vector;
-#define PQKEM_GROUP_PACK4 {PQKEM_SLOT_LIST(&pqkem_pack4_portable, &pqkem_pack4_m4, &pqkem_pack4_vector, &pqkem_pack4_vector, &pqkem_pack4_vector)}
+#define PQKEM_GROUP_PACK4 {PQKEM_SLOT_LIST(&pqkem_pack4_portable, &pqkem_pack4_m4, &pqkem_pack4_vector, &pqkem_pack4_avx512, &pqkem_pack4_vector)}
 
 extern const struct pqkem_packer pqkem_pack5_m4;
 extern const struct pqkem_packer pqkem_pack5_portable;

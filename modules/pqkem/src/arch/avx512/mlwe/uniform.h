@@ -2,26 +2,12 @@
 #ifndef PQKEM_ARCH_AVX512_MLWE_UNIFORM_H
 #define PQKEM_ARCH_AVX512_MLWE_UNIFORM_H
 
-#include "arch/vector/vec.h"
-
-/* Each 64 bits of a register get the eight bytes that hold their four fields. */
-VEC_INLINE int source_bytes(int i, int bits)
-{
-    return (i / 4 * 4 * bits / 8 + i % 4 * 2) * 0x101 + 0x100;
-}
-
-/* Where among those 64 bits the two bytes of field i start. */
-VEC_INLINE int source_bits(int i, int bits)
-{
-    return (i / 4 * 4 * bits % 8 + i % 4 * bits) * 0x101 + 0x800;
-}
+#include "arch/avx512/codec/fields.h"
 
 /* Appends those of the first `lanes` fields that are below q, as far as there is room. */
 VEC_INLINE size_t keep(int16_t *out, size_t room, vec bytes, __mmask32 lanes, int q, int bits)
 {
-    const vec spread = _mm512_permutexvar_epi8(V16_TABLE(source_bytes, bits), bytes);
-    const vec fields =
-        v16_low_bits(_mm512_multishift_epi64_epi8(V16_TABLE(source_bits, bits), spread), bits);
+    const vec fields = v16_low_bits(fields_spread(bytes, bits), bits);
     const __mmask32 good = _mm512_mask_cmplt_epi16_mask(lanes, fields, v16_set((int16_t)q));
     const size_t found = (size_t)__builtin_popcount(good);
     const size_t kept = found < room ? found : room;
@@ -40,7 +26,7 @@ VEC_INLINE size_t sample_uniform(int16_t *out, size_t need, const uint8_t *in, s
         kept += keep(out + kept, need - kept, vec_load(in), ~0U, q, bits);
     }
     if (groups > 0) {
-        const vec bytes = _mm512_maskz_loadu_epi8(_bzhi_u64(~0ULL, groups * (size_t)bits), in);
+        const vec bytes = _mm512_maskz_loadu_epi8(first_bytes(groups * (size_t)bits), in);
         kept += keep(out + kept, need - kept, bytes, _bzhi_u32(~0U, 8 * (unsigned)groups), q, bits);
     }
     return kept;

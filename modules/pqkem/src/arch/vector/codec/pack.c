@@ -1,6 +1,6 @@
 /* Bit packing in the standard byte order. */
+#include "arch/portable/codec/widths.h"
 #include "arch/vector/codec/fields.h"
-#include "seam/codec.h"
 
 VEC_INLINE void pack(uint8_t *out, const int16_t *in, size_t count, int bits)
 {
@@ -23,16 +23,6 @@ VEC_INLINE void unpack(int16_t *out, const uint8_t *in, size_t count, int bits)
         }
     }
 }
-
-#define WIDTH(bits)                                                         \
-    static void pack##bits(uint8_t *out, const int16_t *in, size_t count)   \
-    {                                                                       \
-        pack(out, in, count, bits);                                         \
-    }                                                                       \
-    static void unpack##bits(int16_t *out, const uint8_t *in, size_t count) \
-    {                                                                       \
-        unpack(out, in, count, bits);                                       \
-    }
 
 WIDTH(1)
 WIDTH(2)
