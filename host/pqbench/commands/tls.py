@@ -49,6 +49,9 @@ def command(
     input_buffer: Annotated[
         int, Option(metavar="BYTES", min=4096, max=firmware.LARGEST_RECORD, help="For a record.")
     ] = firmware.LARGEST_RECORD,
+    fast_p256: Annotated[
+        bool, Option(help="--no-fast-p256 leaves P-256 signatures to Mbed TLS.")
+    ] = True,
     board: options.Board = None,
     probe: options.Probe = None,
     port: options.Port = None,
@@ -84,7 +87,7 @@ def command(
         flash=flash,
         workspace=workspace,
     )
-    request = firmware.request_for(target, request, group, input_buffer)
+    request = firmware.request_for(target, request, group, input_buffer, fast_p256=fast_p256)
     with closing(connector(target)(request)) as sessions:
         session = next(sessions)
         figures = Figures(target, session.identity)

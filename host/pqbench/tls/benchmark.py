@@ -73,6 +73,9 @@ def _record(
         stack_bytes=max(run.stack_bytes for run in runs),
         wire_bytes=runs[0].sent_bytes + runs[0].received_bytes,
     )
+    if server.authorities:
+        verifier = "Mbed TLS" if group == firmware.STOCK else "PQKEM_TLS_FAST_P256"
+        record.note = f"Two P-256 signatures, checked by {verifier}."
     if model:
         record.profile = dict(profiles[int(record.median)].most_common())
     return record

@@ -39,7 +39,9 @@ def _sets_of(groups: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted({"ml-kem-768" if name == STOCK else name for name in names}))
 
 
-def request_for(target: str, request: Request, group: str, input_bytes: int) -> Request:
+def request_for(
+    target: str, request: Request, group: str, input_bytes: int, *, fast_p256: bool = True
+) -> Request:
     """What builds a firmware with `group`. The standard groups share one."""
     groups: Sequence[str] = STANDARD if group in STANDARD else [group]
     names = _sets_of(groups)
@@ -52,5 +54,6 @@ def request_for(target: str, request: Request, group: str, input_bytes: int) -> 
         "BENCH_TLS_GROUPS": ";".join(groups),
         "BENCH_TLS_INPUT_BYTES": str(input_bytes),
         "BENCH_TLS_OUTPUT_BYTES": "4096" if group.startswith(_PRIVATE) else "2048",
+        "PQKEM_TLS_FAST_P256": "ON" if fast_p256 else "OFF",
     }
     return replace(request, sets=names, cmake=(*request.cmake, *options.items()))

@@ -65,39 +65,43 @@ class Handshake:
 
 
 class _Wire:
-    """A connection that is opened by the first bytes, so that it does not wait for the firmware."""
+    """The connection to the server. A failure ends the stream, so that the firmware can finish."""
 
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._socket: socket.socket | None = None
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
         self.sent = self.received = 0
-
-    def _connected(self) -> socket.socket:
-        if not self._socket:
-            address = self._server.host, self._server.port
-            self._socket = socket.create_connection(address, TIMEOUT_SECONDS)
-        return self._socket
+        self.failure = ""
 
     def send(self, data: bytes) -> None:
         """A server that has closed may have said why, which the next read will show."""
         self.sent += len(data)
-        with suppress(BrokenPipeError, ConnectionResetError):
-            self._connected().sendall(data)
+        with suppress(OSError):
+            self._connection.sendall(data)
 
     def receive(self, most: int) -> bytes:
         """Up to `most` bytes, or none at the end."""
         if self.received > MOST_BYTES:
-            raise PqbenchError(f"The server sent {MOST_BYTES} bytes without ending the handshake.")
-        data = b""
-        with suppress(ConnectionResetError):
-            data = self._connected().recv(most)
+            self.failure = f"The server sent {MOST_BYTES} bytes without ending the handshake."
+            return b""
+        try:
+            data = self._connection.recv(most)
+        except TimeoutError:
+            self.failure = f"No answer from the server within {TIMEOUT_SECONDS} s. Check the port."
+            return b""
+        except OSError:
+            return b""
         self.received += len(data)
         return data
 
-    def close(self) -> None:
-        """Hang up."""
-        if self._socket:
-            self._socket.close()
+
+def _connect(server: Server) -> socket.socket:
+    try:
+        return socket.create_connection((server.host, server.port), TIMEOUT_SECONDS)
+    except OSError as error:
+        raise PqbenchError(
+            f"Cannot reach {server.host} port {server.port}: {error.strerror or error}. Check the "
+            "address, and that the server runs."
+        ) from error
 
 
 def _explain(report: Message, group: str) -> str:
@@ -123,28 +127,18 @@ def _relay(session: Session, wire: _Wire, group: str) -> Message:
 
 def handshake(session: Session, server: Server, group: str) -> Handshake:
     """Make one handshake in which the firmware offers `group` alone."""
-    wire = _Wire(server)
+    inputs = {"host": server.name.encode(), "ca": server.authorities, "psk": server.psk}
     try:
-        session.load({"host": server.name.encode(), "ca": server.authorities, "psk": server.psk})
-        report = _relay(session, wire, group)
+        with _connect(server) as connection:
+            session.load(inputs)
+            wire = _Wire(connection)
+            report = _relay(session, wire, group)
     except Refused as error:
-        advice = (
-            "Give --ca fewer certificates" if error.code == "memory" else "Leave out --no-flash"
-        )
-        raise PqbenchError(f"The firmware cannot start: {error.text}. {advice}.") from error
-    except TimeoutError as error:
-        raise PqbenchError(
-            f"No answer from {server.host} port {server.port} within {TIMEOUT_SECONDS} s. Check "
-            "that a TLS server listens there."
-        ) from error
-    except OSError as error:
-        raise PqbenchError(
-            f"Cannot reach {server.host} port {server.port}: {error.strerror}. Check the address "
-            "and that the server runs."
-        ) from error
-    finally:
-        wire.close()
+        advice = {"memory": "Give --ca fewer certificates", "command": "Leave out --no-flash"}
+        if error.code not in advice:
+            raise
+        raise PqbenchError(f"No handshake: {error.text}. {advice[error.code]}.") from error
     if int(report["error"], 16):
-        raise PqbenchError(_explain(report, group))
+        raise PqbenchError(wire.failure or _explain(report, group))
     count, heap, stack = (report.number(key) for key in ("count", "heap", "stack"))
     return Handshake(report["group"], count, heap, stack, wire.sent, wire.received)

@@ -2,6 +2,9 @@
 #include <psa/crypto.h>
 
 #include <pqkem/mbedtls.h>
+#ifdef CONFIG_PQKEM_TLS
+#include <pqkem/zephyr.h> /* stops a build whose keys would come from a test generator */
+#endif
 
 #include "pqkem_tls_groups.h"
 #include "ssl_kem.h"

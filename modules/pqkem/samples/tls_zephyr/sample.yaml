@@ -1,0 +1,15 @@
+sample:
+  name: pqkem TLS
+  description: A client and a server make a post-quantum handshake through TLS sockets
+common:
+  tags: pqkem
+  harness: console
+  harness_config:
+    type: multi_line
+    regex:
+      - "client: group X25519MLKEM768"
+      - "client: received hello"
+tests:
+  sample.pqkem.tls:
+    platform_allow:
+      - stm32f4_disco
