@@ -40,6 +40,8 @@ static const struct {
     {"cntr-512", 0x49143bdbe2ae13bbU},
     {"cntr-768", 0x5a915f677e8df578U},
     {"cntr-1024", 0x6f5e9e0ff81971b7U},
+    {"sntrup761", 0xa63fbf714f481eb4U},
+    {"ntrulpr761", 0xaf061c24e4cd12a8U},
 };
 
 #endif

@@ -11,6 +11,9 @@
 #ifdef PQKEM_WITH_CTRU
 #include "ctru/ctru.h"
 #endif
+#ifdef PQKEM_WITH_NTRUPRIME
+#include "ntruprime/ntruprime.h"
+#endif
 
 #ifdef PQKEM_ENABLE_ML_KEM_512
 static const struct pqkem_mlwe_params pqkem_ml_kem_512_params = {
@@ -1558,6 +1561,84 @@ const struct pqkem_set pqkem_cntr_1024 = {
 };
 #endif
 
+#ifdef PQKEM_ENABLE_SNTRUP761
+static const struct pqkem_ntruprime_params pqkem_sntrup761_params = {
+    .ring = PQKEM_GROUP_NTRUPRIME_RING,
+    .maps = PQKEM_GROUP_NTRUPRIME_MAPS,
+    .sort = PQKEM_GROUP_NTRUPRIME_SORT,
+    .radix = PQKEM_GROUP_NTRUPRIME_RADIX,
+    .divsteps = PQKEM_GROUP_NTRUPRIME_DIVSTEPS,
+    .pack2 = PQKEM_GROUP_PACK2,
+    .bytes = PQKEM_GROUP_BYTES,
+    .weight = 286,
+};
+const struct pqkem_set pqkem_sntrup761 = {
+    .name = "sntrup761",
+    .maturity = PQKEM_PRE_STANDARD,
+    .public_key_bytes = PQKEM_SNTRUP761_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_SNTRUP761_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_SNTRUP761_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_SNTRUP761_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_SNTRUP761_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_SNTRUP761_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_SNTRUP761_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_SNTRUP761_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_SNTRUP761_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_SNTRUP761_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_SNTRUP761_KEYGEN_WORK_BYTES,
+        PQKEM_SNTRUP761_ENCAPS_WORK_BYTES,
+        PQKEM_SNTRUP761_DECAPS_WORK_BYTES,
+        PQKEM_SNTRUP761_CHECK_WORK_BYTES,
+        PQKEM_SNTRUP761_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_SNTRUP761_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_SNTRUP761_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_SNTRUP761_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ntruprime_streamlined,
+    .params = &pqkem_sntrup761_params,
+};
+#endif
+
+#ifdef PQKEM_ENABLE_NTRULPR761
+static const struct pqkem_ntruprime_params pqkem_ntrulpr761_params = {
+    .ring = PQKEM_GROUP_NTRUPRIME_RING,
+    .maps = PQKEM_GROUP_NTRUPRIME_MAPS,
+    .sort = PQKEM_GROUP_NTRUPRIME_SORT,
+    .radix = PQKEM_GROUP_NTRUPRIME_RADIX,
+    .lpr = PQKEM_GROUP_NTRUPRIME_LPR,
+    .pack2 = PQKEM_GROUP_PACK2,
+    .bytes = PQKEM_GROUP_BYTES,
+    .weight = 250,
+};
+const struct pqkem_set pqkem_ntrulpr761 = {
+    .name = "ntrulpr761",
+    .maturity = PQKEM_PRE_STANDARD,
+    .public_key_bytes = PQKEM_NTRULPR761_PUBLIC_KEY_BYTES,
+    .secret_key_bytes = PQKEM_NTRULPR761_SECRET_KEY_BYTES,
+    .ciphertext_bytes = PQKEM_NTRULPR761_CIPHERTEXT_BYTES,
+    .shared_secret_bytes = PQKEM_NTRULPR761_SHARED_SECRET_BYTES,
+    .seed_bytes = PQKEM_NTRULPR761_SEED_BYTES,
+    .keygen_random_bytes = PQKEM_NTRULPR761_KEYGEN_RANDOM_BYTES,
+    .encaps_random_bytes = PQKEM_NTRULPR761_ENCAPS_RANDOM_BYTES,
+    .prepared_public_bytes = PQKEM_NTRULPR761_PREPARED_PUBLIC_BYTES,
+    .prepared_secret_bytes = PQKEM_NTRULPR761_PREPARED_SECRET_BYTES,
+    .work_bytes = PQKEM_NTRULPR761_WORK_BYTES,
+    .operation_work_bytes = {
+        PQKEM_NTRULPR761_KEYGEN_WORK_BYTES,
+        PQKEM_NTRULPR761_ENCAPS_WORK_BYTES,
+        PQKEM_NTRULPR761_DECAPS_WORK_BYTES,
+        PQKEM_NTRULPR761_CHECK_WORK_BYTES,
+        PQKEM_NTRULPR761_PREPARE_PUBLIC_WORK_BYTES,
+        PQKEM_NTRULPR761_PREPARE_SECRET_WORK_BYTES,
+        PQKEM_NTRULPR761_ENCAPS_PREPARED_WORK_BYTES,
+        PQKEM_NTRULPR761_DECAPS_PREPARED_WORK_BYTES,
+    },
+    .family = &pqkem_ntruprime_lprime,
+    .params = &pqkem_ntrulpr761_params,
+};
+#endif
+
 static const struct pqkem_set *const sets[] = {
 #ifdef PQKEM_ENABLE_ML_KEM_512
     &pqkem_ml_kem_512,
@@ -1654,6 +1735,12 @@ static const struct pqkem_set *const sets[] = {
 #endif
 #ifdef PQKEM_ENABLE_CNTR_1024
     &pqkem_cntr_1024,
+#endif
+#ifdef PQKEM_ENABLE_SNTRUP761
+    &pqkem_sntrup761,
+#endif
+#ifdef PQKEM_ENABLE_NTRULPR761
+    &pqkem_ntrulpr761,
 #endif
     NULL,
 };

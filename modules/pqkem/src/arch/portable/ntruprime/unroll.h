@@ -1,0 +1,8 @@
+/* For the sources that portable and vector kernels share. */
+#ifndef PQKEM_ARCH_PORTABLE_NTRUPRIME_UNROLL_H
+#define PQKEM_ARCH_PORTABLE_NTRUPRIME_UNROLL_H
+
+/* Put it before a loop with a small constant count, so that its arrays can live in registers. */
+#define UNROLLED _Pragma("GCC unroll 48")
+
+#endif

@@ -1,0 +1,1 @@
+"""NTRU Prime: sizes, tables and Cortex-M4 assembly."""

@@ -1,0 +1,26 @@
+"""The comparator networks from which the sort of 768 = 12 * 64 keys is built."""
+
+Network = list[tuple[int, int]]
+
+# The smallest network for 12 keys: 39 comparators in 9 layers.
+_LAYERS = """08 17 26 3b 4a 59   01 25 34 69 78 ab   02 16 5a 9b   03 12 46 57 8b 9a
+             14 35 68 7a   13 25 69 8a   23 45 67 89   46 57   34 56 78"""
+SORT12: Network = [(int(a, 16), int(b, 16)) for a, b in map(tuple, _LAYERS.split())]
+
+
+def halving(size: int, distance: int) -> Network:
+    return [(i, i + distance) for i in range(size) if not i // distance % 2]
+
+
+# Sorts a bitonic sequence of 12 keys.
+MERGE12: Network = [
+    *halving(12, 6),
+    *halving(12, 3),
+    *((i + a, i + b) for a, b in ((0, 2), (0, 1), (1, 2)) for i in range(0, 12, 3)),
+]
+
+
+def spread(size: int, mirrored: bool) -> Network:
+    """The first layers of a bitonic merge. `mirrored` starts from two ascending halves."""
+    first = [(i, size - 1 - i if mirrored else i + size // 2) for i in range(size // 2)]
+    return first + [pair for d in (2, 1) if d < size // 2 for pair in halving(size, d)]
