@@ -60,7 +60,7 @@ def layout(row: Row) -> Layout:
     if (row["p"], row["q"]) != (P, Q):
         raise ValueError(f"the NTRU Prime kernels serve only p = {P} and q = {Q}")
     quotient = row["variant"] == "streamlined"
-    kernels = ["ring", "maps", "sort", "radix", "divsteps" if quotient else "lpr"]
+    kernels = ["ring", "maps", "sort", "radix", *(["divsteps", "ternary"] if quotient else ["lpr"])]
     params: dict[str, object] = {name: group(f"ntruprime_{name}") for name in kernels}
     params |= {"pack2": group("pack2"), "bytes": group("bytes"), "weight": row["w"]}
     if quotient:

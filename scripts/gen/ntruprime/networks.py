@@ -20,7 +20,14 @@ MERGE12: Network = [
 ]
 
 
-def spread(size: int, mirrored: bool) -> Network:
-    """The first layers of a bitonic merge. `mirrored` starts from two ascending halves."""
-    first = [(i, size - 1 - i if mirrored else i + size // 2) for i in range(size // 2)]
-    return first + [pair for d in (2, 1) if d < size // 2 for pair in halving(size, d)]
+def merge_halves() -> Network:
+    """Batcher's merge of keys 0 to 5 with 6 to 11: that of 16 keys, the outer four being infinite."""
+
+    def merge(keys: range) -> Network:
+        if len(keys) == 2:
+            return [(keys[0], keys[1])]
+        return (
+            merge(keys[::2]) + merge(keys[1::2]) + list(zip(keys[1:-1:2], keys[2::2], strict=True))
+        )
+
+    return [(a, b) for a, b in merge(range(-2, 14)) if a >= 0 and b < 12]

@@ -10,6 +10,7 @@ LIMIT = 16384
 class Run(NamedTuple):
     """struct pqkem_ntruprime_run"""
 
+    exact: int
     first: int
     pairs: int
     low: int
@@ -34,7 +35,8 @@ def run(first: int, pairs: int, low: int, high: int, limit: int = LIMIT) -> tupl
     assert high == 1 or top // low < 2 * high, "one subtraction must reduce it"
     assert after >= 0
     assert before <= 8 * emitted
-    return Run(first, pairs, low, high, reciprocal, emitted, before, after), left
+    exact = -(-(2 ** (32 + before + after)) // low)
+    return Run(exact, first, pairs, low, high, reciprocal, emitted, before, after), left
 
 
 def schedule(modulus: int) -> list[Run]:

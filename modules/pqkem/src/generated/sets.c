@@ -1568,6 +1568,7 @@ static const struct pqkem_ntruprime_params pqkem_sntrup761_params = {
     .sort = PQKEM_GROUP_NTRUPRIME_SORT,
     .radix = PQKEM_GROUP_NTRUPRIME_RADIX,
     .divsteps = PQKEM_GROUP_NTRUPRIME_DIVSTEPS,
+    .ternary = PQKEM_GROUP_NTRUPRIME_TERNARY,
     .pack2 = PQKEM_GROUP_PACK2,
     .bytes = PQKEM_GROUP_BYTES,
     .weight = 286,

@@ -66,7 +66,9 @@ static int32_t find_jump(struct pqkem_call *call, struct inversion *state, size_
         kernels->split(state->matrix[i], window);
     }
     NTRUP_KERNELS(call, ring)->rows((int16_t *)state->matrix, 8);
-    kernels->reduce((int16_t *)state->matrix, 8);
+    if (kernels->reduce != NULL) {
+        kernels->reduce((int16_t *)state->matrix, 8);
+    }
     return delta;
 }
 

@@ -12,6 +12,7 @@ struct pqkem_ntruprime_params {
     const struct pqkem_ntruprime_sort *sort[PQKEM_SLOTS];
     const struct pqkem_ntruprime_radix *radix[PQKEM_SLOTS];
     const struct pqkem_ntruprime_divsteps *divsteps[PQKEM_SLOTS]; /* sntrup761 only */
+    const struct pqkem_ntruprime_ternary *ternary[PQKEM_SLOTS];   /* likewise; may be NULL */
     const struct pqkem_ntruprime_lpr *lpr[PQKEM_SLOTS];           /* ntrulpr761 only */
     const struct pqkem_packer *pack2[PQKEM_SLOTS];
     const struct pqkem_bytes *bytes[PQKEM_SLOTS];

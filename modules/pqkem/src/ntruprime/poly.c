@@ -32,11 +32,11 @@ void pqkem_ntruprime_multiply(struct pqkem_call *call, struct pqkem_ntruprime_sc
     ring->columns_inverse(wide, scratch->spent.spectrum);
 
     const int32_t at80 = ntrup_narrow(wide[1520] + missed * NTRUP_SCALE);
-    wide[1520] = (int16_t)(wide[80] - at80);
+    wide[1520] = (int16_t)ntrup_narrow(wide[80] - at80);
     wide[80] = (int16_t)at80;
     wide[1521] = 0;
     /* x^761 = x + 1, but x^760 does not fold onto the constant. */
-    wide[0] = (int16_t)(wide[0] - wide[NTRUP_P - 1]);
+    wide[0] = (int16_t)ntrup_narrow(wide[0] - wide[NTRUP_P - 1]);
     ring->fold(wide, count);
 }
 
@@ -64,6 +64,40 @@ void pqkem_ntruprime_short(struct pqkem_call *call, uint8_t packed[NTRUP_PACKED]
 {
     NTRUP_KERNELS(call, sort)->short_from_words(packed, words, NTRUP_PARAM(call, weight));
     clear_packed_padding(packed);
+}
+
+/* The ring's multiplier serves, since a product of ternary polynomials has coefficients of at most
+ * 1522. A damaged key's coefficient 2 could break that, so it becomes -1. */
+void pqkem_ntruprime_load_ternary(struct pqkem_call *call, struct pqkem_ntruprime_factor *factor,
+                                  int16_t *poly, const uint8_t *packed)
+{
+    uint8_t *mended = (uint8_t *)factor->spectrum;
+    for (size_t i = 0; i < NTRUP_PACKED; i += 4) {
+        const uint32_t fields = pqkem_load32(packed + i);
+        pqkem_store32(mended + i, fields ^ (fields & fields >> 1 & NTRUP_LOW_BITS) * 3);
+    }
+    if (NTRUP_KERNELS(call, ternary) == NULL) {
+        pqkem_ntruprime_load_small(call, factor, poly, mended, 1);
+    }
+}
+
+void pqkem_ntruprime_multiply3(struct pqkem_call *call, uint8_t packed[NTRUP_PACKED],
+                               struct pqkem_ntruprime_scratch *scratch,
+                               const struct pqkem_ntruprime_factor *ternary)
+{
+    const struct pqkem_ntruprime_ternary *own = NTRUP_KERNELS(call, ternary);
+    const struct pqkem_ntruprime_maps *maps = NTRUP_KERNELS(call, maps);
+    maps->mod3(scratch->poly, 0);
+    if (own != NULL) {
+        own->multiply(packed, scratch->poly, (const uint8_t *)ternary->spectrum,
+                      (uint32_t *)&scratch->kept);
+        clear_packed_padding(packed);
+        return;
+    }
+    pqkem_ntruprime_transform(call, &scratch->spent, scratch->poly);
+    pqkem_ntruprime_multiply(call, scratch, ternary, &scratch->spent, NTRUP_POLY);
+    maps->mod3(scratch->poly, 1);
+    pqkem_ntruprime_pack(call, packed, scratch->poly);
 }
 
 static void encode(struct pqkem_call *call, uint8_t *out, int16_t *values,

@@ -8,6 +8,7 @@
 #define NTRUP_FULL_BYTES 1158
 #define NTRUP_ROUNDED_BYTES 1007
 #define NTRUP_WORDS_BYTES (4 * NTRUP_P)
+#define NTRUP_LOW_BITS 0x55555555U /* of each field of Small() */
 
 /* A transformed polynomial. */
 struct pqkem_ntruprime_factor {
@@ -63,6 +64,16 @@ void pqkem_ntruprime_load_full(struct pqkem_call *call, struct pqkem_ntruprime_f
                                int16_t *poly, const uint8_t *in);
 void pqkem_ntruprime_load_rounded(struct pqkem_call *call, struct pqkem_ntruprime_factor *factor,
                                   int16_t *poly, const uint8_t *in);
+
+/* Readies Small() as a factor modulo 3, in the backend's own form. */
+void pqkem_ntruprime_load_ternary(struct pqkem_call *call, struct pqkem_ntruprime_factor *factor,
+                                  int16_t *poly, const uint8_t *packed);
+
+/* Small() of the product modulo 3 of the centred scratch->poly and such a factor, which may be
+ * scratch->kept. Spoils all of the scratch memory. */
+void pqkem_ntruprime_multiply3(struct pqkem_call *call, uint8_t packed[NTRUP_PACKED],
+                               struct pqkem_ntruprime_scratch *scratch,
+                               const struct pqkem_ntruprime_factor *ternary);
 
 /* Replaces a non-zero centred polynomial with its centred inverse modulo q. */
 void pqkem_ntruprime_invert(struct pqkem_call *call, int16_t *poly);

@@ -6,7 +6,6 @@
 #include "ntruprime/session.h"
 
 #define CIPHERTEXT_BYTES (NTRUP_ROUNDED_BYTES + NTRUP_HASH_BYTES)
-#define LOW_BITS 0x55555555U /* of each field of Small() */
 
 struct stored_key {
     uint8_t f[NTRUP_SMALL_BYTES];
@@ -27,19 +26,6 @@ struct prepared_secret {
     uint8_t rejection[NTRUP_HASH_BYTES];
 };
 
-/* Transforms v. A product of ternary polynomials has coefficients of at most 1522, so it is exact
- * modulo q. A damaged key's coefficient 2 could break that, and becomes -1. */
-static void load_v(struct pqkem_call *call, struct pqkem_ntruprime_factor *factor, int16_t *poly,
-                   const uint8_t *v)
-{
-    uint8_t *mended = (uint8_t *)factor->spectrum;
-    for (size_t i = 0; i < NTRUP_PACKED; i += 4) {
-        const uint32_t fields = pqkem_get_le32(v + i);
-        pqkem_put_le32(mended + i, fields ^ (fields & fields >> 1 & LOW_BITS) * 3);
-    }
-    pqkem_ntruprime_load_small(call, factor, poly, mended, 1);
-}
-
 static void prepare_public(struct pqkem_call *call, void *prepared, const uint8_t *pk)
 {
     struct prepared_public *key = prepared;
@@ -58,7 +44,7 @@ static void prepare_secret(struct pqkem_call *call, void *prepared, const uint8_
     int16_t *poly = pqkem_take(call, NTRUP_POLY * sizeof *poly);
     pqkem_ntruprime_load_full(call, &key->public_key.h, poly, stored->public_key);
     pqkem_ntruprime_load_small(call, &key->f3, poly, sk + offsetof(struct stored_key, f), 3);
-    load_v(call, &key->v, poly, sk + offsetof(struct stored_key, v));
+    pqkem_ntruprime_load_ternary(call, &key->v, poly, sk + offsetof(struct stored_key, v));
     pqkem_release(call, poly);
 }
 
@@ -72,7 +58,7 @@ static enum pqkem_status draw_g(struct pqkem_call *call, uint8_t *g, int16_t *po
         }
         memset(words + NTRUP_WORDS_BYTES, 0, 4 * (NTRUP_POLY - NTRUP_P));
         for (size_t i = 0; i < NTRUP_POLY; i++) {
-            poly[i] = (int16_t)((pqkem_get_le32(words + 4 * i) & 0x3FFFFFFF) * 3 >> 30);
+            poly[i] = (int16_t)((pqkem_load32(words + 4 * i) & 0x3FFFFFFF) * 3 >> 30);
         }
         pqkem_ntruprime_pack(call, g, poly);
         NTRUP_KERNELS(call, maps)->affine(poly, 1, -1);
@@ -171,7 +157,7 @@ static void enforce_weight(uint8_t packed[NTRUP_PACKED], uint8_t *spare, size_t 
     /* A field's low bit is set only for the coefficient zero. */
     uint32_t zeros = 0;
     for (size_t i = 0; i < NTRUP_PACKED; i += 4) {
-        uint32_t bits = pqkem_get_le32(packed + i) & LOW_BITS;
+        uint32_t bits = pqkem_load32(packed + i) & NTRUP_LOW_BITS;
         bits = (bits + (bits >> 2)) & 0x33333333;
         zeros += ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
     }
@@ -186,7 +172,6 @@ static void decrypt(struct pqkem_call *call, uint8_t packed[NTRUP_PACKED],
                     struct pqkem_ntruprime_scratch *scratch, const uint8_t *ct, const uint8_t *sk,
                     const struct prepared_secret *key)
 {
-    const struct pqkem_ntruprime_maps *maps = NTRUP_KERNELS(call, maps);
     int16_t *poly = scratch->poly;
     if (key == NULL) {
         pqkem_ntruprime_load_small(call, &scratch->kept, poly, sk + offsetof(struct stored_key, f),
@@ -195,16 +180,11 @@ static void decrypt(struct pqkem_call *call, uint8_t packed[NTRUP_PACKED],
     pqkem_ntruprime_load_rounded(call, &scratch->spent, poly, ct);
     pqkem_ntruprime_multiply(call, scratch, key != NULL ? &key->f3 : &scratch->kept,
                              &scratch->spent, NTRUP_POLY);
-    maps->mod3(poly, 0);
-
-    pqkem_ntruprime_transform(call, &scratch->spent, poly);
     if (key == NULL) {
-        load_v(call, &scratch->kept, poly, sk + offsetof(struct stored_key, v));
+        pqkem_ntruprime_load_ternary(call, &scratch->kept, poly + NTRUP_POLY,
+                                     sk + offsetof(struct stored_key, v));
     }
-    pqkem_ntruprime_multiply(call, scratch, key != NULL ? &key->v : &scratch->kept, &scratch->spent,
-                             NTRUP_POLY);
-    maps->mod3(poly, 1);
-    pqkem_ntruprime_pack(call, packed, poly);
+    pqkem_ntruprime_multiply3(call, packed, scratch, key != NULL ? &key->v : &scratch->kept);
     enforce_weight(packed, scratch->bytes, NTRUP_PARAM(call, weight));
 }
 

@@ -30,20 +30,20 @@
 extern const int16_t pqkem_ntruprime_weights[NTRUP_BLOCKS][2];
 
 /* Bounds on magnitudes. tests/ntruprime/test_ranges.c proves them for the C kernels. */
-#define NTRUP_COLUMN_BOUND 13500  /* between the columns and the rows */
-#define NTRUP_SPECTRUM_BOUND 8700 /* of a spectrum */
+#define NTRUP_COLUMN_BOUND 13800  /* between the columns and the rows */
+#define NTRUP_SPECTRUM_BOUND 8800 /* of a spectrum */
 #define NTRUP_PRODUCT_BOUND 4600  /* of a product of spectra */
 #define NTRUP_RETURN_BOUND 8100   /* between the inverse rows and the inverse columns */
-#define NTRUP_WIDE_BOUND 5800     /* of a product's coefficients; twice this from x^1440 up */
 #define NTRUP_DIVSTEP_BOUND 2700  /* of the polynomials of an inversion */
 
 /* Group ntruprime_ring: the passes of a multiplication, in their order. */
 struct pqkem_ntruprime_ring {
     /* Ten-point transforms of a centred polynomial whose last seven entries are zero. */
     void (*columns)(int16_t *spectrum, const int16_t *poly);
-    /* Nine-point transforms. Each row's tenth block is multiplied by 3. */
+    /* Nine-point transforms. Each row's tenth block is multiplied by 3. A backend may scale all by
+     * a constant, whose square `products` and `transition` then remove. */
     void (*rows)(int16_t *spectrum, size_t rows);
-    /* Multiplies block by block, unscaled. `out` may be `a` or `b`. */
+    /* Multiplies block by block. `out` may be `a` or `b`. */
     void (*products)(int16_t *out, const int16_t *a, const int16_t *b);
     /* Undoes `rows`, times 9. The tenth blocks stay as they are. */
     void (*rows_inverse)(int16_t *spectrum, size_t rows);
@@ -52,7 +52,8 @@ struct pqkem_ntruprime_ring {
      * terms that have a constant coefficient as a factor. Those after it are arbitrary. */
     void (*columns_inverse)(int16_t *wide, int16_t *spectrum);
     /* wide[i] = (wide[i] + wide[i + 760] + wide[i + 761]) / NTRUP_SCALE, centred, for i below
-     * `count`, a multiple of 64. The sums must fit 16 bits. Results past [760] are arbitrary. */
+     * `count`, a multiple of 64. Inputs are as `columns_inverse` leaves them, or at most
+     * twice NTRUP_PRODUCT_BOUND. Results past [760] are arbitrary. */
     void (*fold)(int16_t *wide, size_t count);
 };
 
@@ -88,10 +89,21 @@ struct pqkem_ntruprime_sort {
     void (*short_from_words)(uint8_t packed[NTRUP_PACKED], uint32_t *words, size_t weight);
 };
 
+/* Group ntruprime_ternary, which a backend has only if it beats the ring's multiplier. */
+struct pqkem_ntruprime_ternary {
+    /* Multiplies coefficients from -1 to 1 by NTRUP_PACKED bytes of Small(), modulo 3, and packs
+     * the product likewise. The last seven entries of each are arbitrary. `scratch` is the size of
+     * two spectra, and may start with `other`. */
+    void (*multiply)(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint8_t *other,
+                     uint32_t *scratch);
+};
+
 /* A stretch of one pass of the mixed-radix code: pair i is entries 2i and 2i + 1, modulo `low` and
  * `high`, and merges into `bytes` bytes and entry i. For a merged value x, the quotient x / low is
- * ((x >> before) * reciprocal) >> (16 + after), or one more. */
+ * ((x >> before) * reciprocal) >> (16 + after), or one more; it is also
+ * (x * exact) >> (32 + before + after). */
 struct pqkem_ntruprime_run {
+    uint32_t exact;
     uint16_t first, pairs, low, high, reciprocal;
     uint8_t bytes, before, after;
 };
@@ -125,12 +137,13 @@ struct pqkem_ntruprime_radix {
 /* Group ntruprime_divsteps. Masks are all ones or zero. */
 struct pqkem_ntruprime_divsteps {
     /* For the pairs (a, b) = (pairs[0], pairs[1]) and (pairs[2], pairs[3]), at once:
-     * b = (f0 * b - g0 * a) / 2^16 and a = x * (swap ? b : a), both modulo x^96. The second pair
-     * has at most `length` coefficients afterwards. */
+     * b = f0 * b - g0 * a, times a constant, and a = x * (swap ? b : a), both modulo x^96. The
+     * second pair has at most `length` coefficients afterwards. */
     void (*step)(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, uint32_t swap);
     /* The two-point transform of a window, ready for `rows`. Tenth blocks are left alone. */
     void (*split)(int16_t *spectrum, const int16_t *window);
-    /* Reduces a spectrum of `rows` rows to NTRUP_DIVSTEP_BOUND. */
+    /* Reduces a spectrum of `rows` rows to NTRUP_DIVSTEP_BOUND. NULL if `transition` takes any
+     * matrix that `rows` gives. */
     void (*reduce)(int16_t *spectrum, size_t rows);
     /* Multiplies two consecutive window spectra by a reduced matrix of four, column by column. */
     void (*transition)(int16_t *spectra, const int16_t *matrix);

@@ -37,6 +37,32 @@ static void test_products(void)
 }
 
 #ifdef PQKEM_ENABLE_SNTRUP761
+/* Fields of 3 are among the inputs, as in a damaged key. */
+static void test_ternary_products(void)
+{
+    static ALIGNED uint8_t packed[NTRUP_PACKED + 1];
+    for (unsigned i = 0; i < PATTERNS * PATTERNS; i++) {
+        test_context("ternary patterns %u and %u", i / PATTERNS, i % PATTERNS);
+        fill(a, NTRUP_POLY, i & 1 ? NTRUP_HALF_Q - 1 : 1, i / PATTERNS);
+        fill(b, NTRUP_POLY, 1, i % PATTERNS);
+        schoolbook(expected, a, b, 3);
+        FOR_EACH_SLOT (slot) {
+            struct pqkem_call *call = test_call(&pqkem_sntrup761, slot);
+            memset(packed, 0, sizeof packed);
+            for (size_t k = 0; k < NTRUP_POLY; k++) {
+                packed[1 + k / 4] |= (uint8_t)((b[k] < 0 && i % 3 ? 3 : b[k] + 1) << k % 4 * 2);
+            }
+            memcpy(scratch.poly, a, sizeof a);
+            pqkem_ntruprime_load_ternary(call, &scratch.kept, scratch.poly + NTRUP_POLY,
+                                         packed + 1);
+            pqkem_ntruprime_multiply3(call, packed, &scratch, &scratch.kept);
+            for (size_t k = 0; k < NTRUP_POLY; k++) {
+                CHECK((packed[k / 4] >> k % 4 * 2 & 3) == (k < NTRUP_P ? expected[k] + 1 : 0));
+            }
+        }
+    }
+}
+
 static bool multiplies_to_one(int modulus)
 {
     schoolbook(expected, a, b, modulus);
@@ -101,6 +127,7 @@ int main(void)
 {
     test_products();
 #ifdef PQKEM_ENABLE_SNTRUP761
+    test_ternary_products();
     test_inverses();
 #endif
     return test_result();

@@ -24,7 +24,7 @@ static void test_short(struct pqkem_call *call)
         test_random_bytes(words, sizeof words);
         for (size_t i = 0; i < NTRUP_P; i++) {
             const uint32_t word = (words[i] & masks[round / 8]) ^ (round & 2 ? UINT32_MAX : 0);
-            pqkem_put_le32((uint8_t *)&words[i], word);
+            pqkem_store32((uint8_t *)&words[i], word);
             sorted[i] = i < weight ? word & ~1U : (word & ~2U) | 1;
         }
         qsort(sorted, NTRUP_P, sizeof *sorted, compare);
@@ -124,7 +124,7 @@ static void test_generator(const struct pqkem_ntruprime_lpr *lpr)
             const uint32_t edge = round % 6 * NTRUP_POLY + i;
             const uint32_t choices[] = {edge, ~edge, 0x7FFFF700 + edge, test_random()};
             sorted[i] = choices[round / 6];
-            pqkem_put_le32((uint8_t *)poly + 4 * i, sorted[i]);
+            pqkem_store32((uint8_t *)poly + 4 * i, sorted[i]);
         }
         lpr->from_words(poly);
         for (size_t i = 0; i < NTRUP_POLY; i++) {

@@ -44,6 +44,8 @@ static lane centred_bound(lane x)
 #include "arch/portable/ntruprime/transforms.h"
 #include "arch/portable/ntruprime/windows.h"
 
+#define WIDE_BOUND 5800 /* of a product's coefficients; twice this from x^1440 up */
+
 static int16_t in[NTRUP_SPECTRUM], out[NTRUP_SPECTRUM];
 
 /* Starts a pass whose inputs have this bound. */
@@ -80,9 +82,9 @@ static void test_multiplier(void)
     expect("rows_inverse", in, NTRUP_SPECTRUM, NTRUP_RETURN_BOUND);
     given(NTRUP_RETURN_BOUND);
     columns_inverse(out, in);
-    expect("columns_inverse", out, 1440, NTRUP_WIDE_BOUND);
-    expect("the top", out + 1440, NTRUP_WIDE - 1440, 2 * NTRUP_WIDE_BOUND);
-    given(NTRUP_WIDE_BOUND);
+    expect("columns_inverse", out, 1440, WIDE_BOUND);
+    expect("the top", out + 1440, NTRUP_WIDE - 1440, 2 * WIDE_BOUND);
+    given(WIDE_BOUND);
     for (size_t i = 1440; i < NTRUP_WIDE; i++) {
         in[i] *= 2;
     }

@@ -14,15 +14,36 @@ static void given(int bound, int other_bound, unsigned pattern)
     memcpy(got, in, sizeof in);
 }
 
-/* Entries that the portable kernel wrote must be congruent and bounded, and the others intact. */
-static void expect(const char *kernel, size_t count, int bound)
+/* Entries that the portable kernel wrote must be bounded and congruent to `scale` times its own,
+ * and the others intact. */
+static void expect_scaled(const char *kernel, size_t count, int bound, int scale)
 {
     size_t wrong = 0;
     for (size_t i = 0; i < count; i++) {
-        wrong += (got[i] - want[i]) % NTRUP_Q != 0 || (want[i] != in[i] && abs(got[i]) > bound);
+        const bool scaled = (got[i] - want[i] * scale) % NTRUP_Q == 0 && abs(got[i]) <= bound;
+        wrong += !scaled && !(got[i] == in[i] && want[i] == in[i]);
     }
     test_context("%s: %u wrong", kernel, (unsigned)wrong);
     CHECK(wrong == 0);
+}
+
+static void expect(const char *kernel, size_t count, int bound)
+{
+    expect_scaled(kernel, count, bound, 1);
+}
+
+/* The constant by which a backend's `rows` scales, or with `power` 2, the inverse of its square. */
+static int scale_of(const struct pqkem_ntruprime_ring *ring, int power)
+{
+    static ALIGNED int16_t row[NTRUP_ROW];
+    memset(row, 0, sizeof row);
+    row[0] = 1;
+    ring->rows(row, 1);
+    int scale = power == 1 ? row[0] : 1;
+    while (power == 2 && centred((int64_t)scale * row[0] * row[0], NTRUP_Q) != 1) {
+        scale++;
+    }
+    return scale;
 }
 
 static void test_ring(const struct pqkem_ntruprime_ring *twin, unsigned pattern)
@@ -37,12 +58,12 @@ static void test_ring(const struct pqkem_ntruprime_ring *twin, unsigned pattern)
     given(NTRUP_COLUMN_BOUND, 0, pattern);
     portable->rows(want, NTRUP_ROWS);
     twin->rows(got, NTRUP_ROWS);
-    expect("rows", SIZE, NTRUP_SPECTRUM_BOUND);
+    expect_scaled("rows", SIZE, NTRUP_SPECTRUM_BOUND, scale_of(twin, 1));
 
     given(NTRUP_SPECTRUM_BOUND, NTRUP_SPECTRUM_BOUND, pattern);
     portable->products(want, want, other);
     twin->products(got, pattern & 1 ? got : other, pattern & 1 ? other : got);
-    expect("products", SIZE, NTRUP_PRODUCT_BOUND);
+    expect_scaled("products", SIZE, NTRUP_PRODUCT_BOUND, scale_of(twin, 2));
 
     given(NTRUP_PRODUCT_BOUND, 0, pattern);
     portable->rows_inverse(want, NTRUP_ROWS);
@@ -52,17 +73,15 @@ static void test_ring(const struct pqkem_ntruprime_ring *twin, unsigned pattern)
     given(NTRUP_RETURN_BOUND, 0, pattern);
     portable->columns_inverse(want, want + NTRUP_SPECTRUM);
     twin->columns_inverse(got, got + NTRUP_SPECTRUM);
-    expect("columns_inverse", 1440, NTRUP_WIDE_BOUND);
-    expect("columns_inverse, top", 2 * NTRUP_P - 1, 2 * NTRUP_WIDE_BOUND);
-
-    given(INT16_MAX / 3, 0, pattern);
+    expect("columns_inverse", 2 * NTRUP_P - 1, INT16_MAX);
+    want[2 * NTRUP_P - 1] = got[2 * NTRUP_P - 1] = 0;
     portable->fold(want, NTRUP_POLY);
     twin->fold(got, NTRUP_POLY);
     expect("fold", NTRUP_P, NTRUP_HALF_Q);
 }
 
 #ifdef PQKEM_ENABLE_SNTRUP761
-static void test_divsteps(const struct pqkem_ntruprime_divsteps *twin, unsigned pattern)
+static void test_divsteps(const struct pqkem_ntruprime_divsteps *twin, int scale, unsigned pattern)
 {
     const struct pqkem_ntruprime_divsteps *portable = &pqkem_ntruprime_divsteps_portable;
     const size_t length = 2 + pattern * 3 % (NTRUP_JUMP - 1);
@@ -73,6 +92,18 @@ static void test_divsteps(const struct pqkem_ntruprime_divsteps *twin, unsigned 
     }
     portable->step(memcpy(want, in, sizeof in), length, other[0], other[17], swap);
     twin->step(memcpy(got, in, sizeof in), length, other[0], other[17], swap);
+    /* A step of (0, 1) with f0 = 1 shows each kernel's constant. */
+    static ALIGNED int16_t probes[2][4][NTRUP_JUMP];
+    probes[0][1][0] = probes[1][1][0] = 1;
+    portable->step(probes[0], 2, 1, 0, 0);
+    twin->step(probes[1], 2, 1, 0, 0);
+    for (size_t i = 0; i < 4 * NTRUP_JUMP; i++) {
+        if (i / NTRUP_JUMP % 2) {
+            CHECK(abs(got[i]) <= NTRUP_DIVSTEP_BOUND);
+            got[i] = (int16_t)centred(got[i] * probes[0][1][0], NTRUP_Q);
+            want[i] = (int16_t)centred(want[i] * probes[1][1][0], NTRUP_Q);
+        }
+    }
     expect("step", SIZE, NTRUP_DIVSTEP_BOUND);
 
     given(0, NTRUP_DIVSTEP_BOUND, pattern);
@@ -83,12 +114,14 @@ static void test_divsteps(const struct pqkem_ntruprime_divsteps *twin, unsigned 
     given(NTRUP_SPECTRUM_BOUND, NTRUP_DIVSTEP_BOUND, pattern);
     portable->transition(want, other);
     twin->transition(got, other);
-    expect("transition", SIZE, NTRUP_PRODUCT_BOUND);
+    expect_scaled("transition", SIZE, NTRUP_PRODUCT_BOUND, scale);
 
-    given(NTRUP_SPECTRUM_BOUND, 0, pattern);
-    portable->reduce(want, 8);
-    twin->reduce(got, 8);
-    expect("reduce", SIZE, NTRUP_DIVSTEP_BOUND);
+    if (twin->reduce != NULL) {
+        given(NTRUP_SPECTRUM_BOUND, 0, pattern);
+        portable->reduce(want, 8);
+        twin->reduce(got, 8);
+        expect("reduce", SIZE, NTRUP_DIVSTEP_BOUND);
+    }
 
     given(0, NTRUP_RETURN_BOUND, pattern);
     portable->join(want, other);
@@ -104,7 +137,8 @@ int main(void)
             const struct pqkem_call *call = test_call(ANY_SET, slot);
             test_ring(NTRUP_KERNELS(call, ring), pattern);
 #ifdef PQKEM_ENABLE_SNTRUP761
-            test_divsteps(NTRUP_KERNELS(call, divsteps), pattern);
+            test_divsteps(NTRUP_KERNELS(call, divsteps), scale_of(NTRUP_KERNELS(call, ring), 2),
+                          pattern);
 #endif
         }
     }

@@ -1,3 +1,4 @@
+#include "arch/portable/ntruprime/message.h"
 #include "core/secret.h"
 #include "ntruprime/scalar.h"
 
@@ -6,12 +7,12 @@ static void from_words(void *words)
     int16_t *poly = words;
     for (size_t i = 0; i < NTRUP_POLY; i++) {
         /* Without its top bit's weight the word is signed: 2**31 % 4591 = 2079. */
-        const int32_t word = (int32_t)(pqkem_get_le32((const uint8_t *)words + 4 * i) ^ 1U << 31);
+        const int32_t word = (int32_t)(pqkem_load32((const uint8_t *)words + 4 * i) ^ 1U << 31);
         poly[i] = (int16_t)ntrup_centre(ntrup_narrow(word) + 2079 - NTRUP_HALF_Q);
     }
 }
 
-static void embed(uint8_t *top, int16_t *poly, const uint8_t *message)
+void pqkem_ntruprime_embed(uint8_t *top, int16_t *poly, const uint8_t *message)
 {
     for (size_t i = 0; i < NTRUP_MESSAGE_BITS / 8; i++) {
         uint32_t fields = 0;
@@ -20,14 +21,14 @@ static void embed(uint8_t *top, int16_t *poly, const uint8_t *message)
             const int32_t sum = ntrup_centre(*poly++ + NTRUP_HALF_Q * set);
             fields |= (uint32_t)((114 * (sum + 2156) + 16384) >> 15) << 4 * bit;
         }
-        pqkem_put_le32(top + 4 * i, fields);
+        pqkem_store32(top + 4 * i, fields);
     }
 }
 
-static void extract(uint8_t *message, int16_t *poly, const uint8_t *top)
+void pqkem_ntruprime_extract(uint8_t *message, int16_t *poly, const uint8_t *top)
 {
     for (size_t i = 0; i < NTRUP_MESSAGE_BITS / 8; i++) {
-        uint32_t fields = pqkem_get_le32(top + 4 * i);
+        uint32_t fields = pqkem_load32(top + 4 * i);
         uint32_t bits = 0;
         for (unsigned bit = 0; bit < 8; bit++, fields >>= 4) {
             const int32_t rest = ntrup_centre(287 * (int32_t)(fields & 15) - 2007 + 1001 - *poly++);
@@ -37,4 +38,5 @@ static void extract(uint8_t *message, int16_t *poly, const uint8_t *top)
     }
 }
 
-const struct pqkem_ntruprime_lpr pqkem_ntruprime_lpr_portable = {from_words, embed, extract};
+const struct pqkem_ntruprime_lpr pqkem_ntruprime_lpr_portable = {from_words, pqkem_ntruprime_embed,
+                                                                 pqkem_ntruprime_extract};
