@@ -104,8 +104,9 @@ def merge(results: Iterable[Result]) -> list[Entry]:
 
     def order(key: tuple[Series, str, str]) -> tuple[object, ...]:
         series = key[0]
-        first = series.target not in CORTEX_M4_TARGETS, series.place, series.backend == "portable"
-        return *first, series, *((rank.get(name, len(rank)), name) for name in key[1:])
+        where = series.target not in CORTEX_M4_TARGETS, series.place
+        what = series.implementation != OURS, series.backend == "portable"
+        return *where, *what, series, *((rank.get(name, len(rank)), name) for name in key[1:])
 
     return [newest[key] for key in sorted(newest, key=order)]
 

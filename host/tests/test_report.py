@@ -1,6 +1,7 @@
 """The report's content and formats, and its page in a real browser."""
 
 import os
+import platform
 import re
 from xml.etree import ElementTree
 
@@ -120,6 +121,8 @@ def test_a_bad_file_leaves_the_old_report_alone(pqbench, folder, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
+    if not CHROMIUM.find() and platform.freedesktop_os_release()["ID"] == "ubuntu":
+        pytest.skip("Ubuntu has Chromium only as a snap; put chromium and chromedriver on PATH")
     tools.require(CHROMIUM, CHROMEDRIVER)
     options = webdriver.ChromeOptions()
     options.binary_location = str(CHROMIUM.find())

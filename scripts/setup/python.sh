@@ -20,7 +20,7 @@ install_system_python() {
     fi
     echo "Installing python3-venv" >&2
     "${admin[@]}" apt-get update -qq >&2 || fail "$advice"
-    "${admin[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq python3-venv >&2 ||
+    "${admin[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq python3-venv >/dev/null ||
         fail "$advice"
 }
 

@@ -13,7 +13,7 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter, PercentFo
 
 from pqbench import tables
 from pqbench.errors import printable
-from pqbench.merge import Entry, Series, by_scheme
+from pqbench.merge import Entry, Series, by_scheme, grouped
 from pqbench.report.document import Figure
 from pqbench.report.labels import label_points
 from pqbench.report.rivals import Pair
@@ -109,24 +109,24 @@ def _svg(figure: matplotlib.figure.Figure) -> str:
 def _rival(
     ours: Mapping[str, Entry], entries: Sequence[Entry], pairs: Sequence[Pair]
 ) -> list[Entry]:
-    """The fastest peer that was counted in the same way, or else our portable code."""
+    """For each operation, the fastest peer that was counted alike, or else our portable code."""
     series, scheme, _ = ours["keygen"].key
     peers = [pair.theirs for pair in pairs if pair.ours.key[:2] == (series, scheme)]
     plain = series._replace(backend="portable")
     portable = [e for e in entries if e.record.scheme == scheme and e.series == plain != series]
     for candidates in (peers, portable):
-        found = by_scheme(candidates, KEM_OPERATIONS).values()
-        if whole := [each for each in found if len(each) == len(KEM_OPERATIONS)]:
-            return [min(whole, key=_total)[operation] for operation in KEM_OPERATIONS]
+        found = grouped(candidates, lambda entry: entry.record.operation)
+        if found.keys() >= set(KEM_OPERATIONS):
+            return [min(found[name], key=lambda e: e.record.median) for name in KEM_OPERATIONS]
     return []
 
 
 def _bars(axes: Axes, entries: Sequence[Entry], offset: float, colour: str) -> None:
-    series = entries[0].series
-    name = f"pqkem {series.backend}" if entries[0].is_ours else series.implementation
+    names = (f"pqkem {e.series.backend}" if e.is_ours else e.series.implementation for e in entries)
+    label = "\nor ".join(dict.fromkeys(_short(name.partition(" (")[0], 22) for name in names))
     medians = [entry.record.median for entry in entries]
     rows = [row + offset for row in range(len(entries))]
-    bars = axes.barh(rows, medians, 0.38, color=colour, label=_short(name.partition(" (")[0], 22))
+    bars = axes.barh(rows, medians, 0.38, color=colour, label=label)
     axes.bar_label(bars, [tables.number(median).text for median in medians], padding=3, size=8)
 
 
@@ -156,9 +156,9 @@ def overview(chosen: Featured, entries: Sequence[Entry], pairs: Sequence[Pair]) 
         axes.invert_yaxis()
         axes.legend(loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=0, handlelength=1)
     caption = (
-        f"{scheme} on each machine, beside the fastest peer that was counted in the same way, or "
-        "else pqkem's portable C. Each panel has its own scale. The table of peers says where "
-        "their work differs from ours."
+        f"{scheme} on each machine, beside the fastest peer at each operation that was "
+        "counted in the same way, or else pqkem's portable C. Each panel has its own scale. The "
+        "table of peers says where their work differs from ours."
     )
     return Figure("overview.svg", caption, _svg(figure))
 

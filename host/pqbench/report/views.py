@@ -157,7 +157,12 @@ class Views:
     def sources(self) -> View:
         """What each numbered platform is, and when its figures were taken."""
         columns = ["Platform", "Unit", "Settings", "Compiler", "Flags", "Commit and date"]
-        table = Table("Platforms", [*columns, "Records"])
+        table = Table(
+            "Platforms",
+            [*columns, "Records"],
+            caption="For a library that --peers times, the compiler and flags are those of the program "
+            "around it; the library is built as its own package has it.",
+        )
         for series, entries in self._series.items():
             runs = sorted({(entry.platform.date, entry.platform.commit) for entry in entries})
             dated = (f"{commit} {date.date()}".strip() for date, commit in runs if date != UNDATED)
