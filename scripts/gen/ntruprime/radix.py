@@ -34,6 +34,7 @@ def run(first: int, pairs: int, low: int, high: int, limit: int = LIMIT) -> tupl
     assert shortfall < 1, "one correction must mend the quotient"
     assert high == 1 or top // low < 2 * high, "one subtraction must reduce it"
     assert after >= 0
+    assert emitted or pairs <= 1
     assert before <= 8 * emitted
     exact = -(-(2 ** (32 + before + after)) // low)
     return Run(exact, first, pairs, low, high, reciprocal, emitted, before, after), left

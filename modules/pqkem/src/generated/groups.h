@@ -155,27 +155,33 @@ extern const struct pqkem_mlwe_ring pqkem_mlwe_q7681_vector;
 
 extern const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_m4;
 extern const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_portable;
-#define PQKEM_GROUP_NTRUPRIME_DIVSTEPS {PQKEM_SLOT_LIST(&pqkem_ntruprime_divsteps_portable, &pqkem_ntruprime_divsteps_m4, &pqkem_ntruprime_divsteps_portable, &pqkem_ntruprime_divsteps_portable, &pqkem_ntruprime_divsteps_portable)}
+extern const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_vector;
+#define PQKEM_GROUP_NTRUPRIME_DIVSTEPS {PQKEM_SLOT_LIST(&pqkem_ntruprime_divsteps_portable, &pqkem_ntruprime_divsteps_m4, &pqkem_ntruprime_divsteps_vector, &pqkem_ntruprime_divsteps_vector, &pqkem_ntruprime_divsteps_vector)}
 
 extern const struct pqkem_ntruprime_lpr pqkem_ntruprime_lpr_m4;
 extern const struct pqkem_ntruprime_lpr pqkem_ntruprime_lpr_portable;
-#define PQKEM_GROUP_NTRUPRIME_LPR {PQKEM_SLOT_LIST(&pqkem_ntruprime_lpr_portable, &pqkem_ntruprime_lpr_m4, &pqkem_ntruprime_lpr_portable, &pqkem_ntruprime_lpr_portable, &pqkem_ntruprime_lpr_portable)}
+extern const struct pqkem_ntruprime_lpr pqkem_ntruprime_lpr_vector;
+#define PQKEM_GROUP_NTRUPRIME_LPR {PQKEM_SLOT_LIST(&pqkem_ntruprime_lpr_portable, &pqkem_ntruprime_lpr_m4, &pqkem_ntruprime_lpr_vector, &pqkem_ntruprime_lpr_vector, &pqkem_ntruprime_lpr_vector)}
 
 extern const struct pqkem_ntruprime_maps pqkem_ntruprime_maps_m4;
 extern const struct pqkem_ntruprime_maps pqkem_ntruprime_maps_portable;
-#define PQKEM_GROUP_NTRUPRIME_MAPS {PQKEM_SLOT_LIST(&pqkem_ntruprime_maps_portable, &pqkem_ntruprime_maps_m4, &pqkem_ntruprime_maps_portable, &pqkem_ntruprime_maps_portable, &pqkem_ntruprime_maps_portable)}
+extern const struct pqkem_ntruprime_maps pqkem_ntruprime_maps_vector;
+#define PQKEM_GROUP_NTRUPRIME_MAPS {PQKEM_SLOT_LIST(&pqkem_ntruprime_maps_portable, &pqkem_ntruprime_maps_m4, &pqkem_ntruprime_maps_vector, &pqkem_ntruprime_maps_vector, &pqkem_ntruprime_maps_vector)}
 
 extern const struct pqkem_ntruprime_radix pqkem_ntruprime_radix_m4;
 extern const struct pqkem_ntruprime_radix pqkem_ntruprime_radix_portable;
-#define PQKEM_GROUP_NTRUPRIME_RADIX {PQKEM_SLOT_LIST(&pqkem_ntruprime_radix_portable, &pqkem_ntruprime_radix_m4, &pqkem_ntruprime_radix_portable, &pqkem_ntruprime_radix_portable, &pqkem_ntruprime_radix_portable)}
+extern const struct pqkem_ntruprime_radix pqkem_ntruprime_radix_vector;
+#define PQKEM_GROUP_NTRUPRIME_RADIX {PQKEM_SLOT_LIST(&pqkem_ntruprime_radix_portable, &pqkem_ntruprime_radix_m4, &pqkem_ntruprime_radix_vector, &pqkem_ntruprime_radix_vector, &pqkem_ntruprime_radix_vector)}
 
 extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_m4;
 extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_portable;
-#define PQKEM_GROUP_NTRUPRIME_RING {PQKEM_SLOT_LIST(&pqkem_ntruprime_ring_portable, &pqkem_ntruprime_ring_m4, &pqkem_ntruprime_ring_portable, &pqkem_ntruprime_ring_portable, &pqkem_ntruprime_ring_portable)}
+extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_vector;
+#define PQKEM_GROUP_NTRUPRIME_RING {PQKEM_SLOT_LIST(&pqkem_ntruprime_ring_portable, &pqkem_ntruprime_ring_m4, &pqkem_ntruprime_ring_vector, &pqkem_ntruprime_ring_vector, &pqkem_ntruprime_ring_vector)}
 
 extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_m4;
 extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_portable;
-#define PQKEM_GROUP_NTRUPRIME_SORT {PQKEM_SLOT_LIST(&pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_m4, &pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_portable)}
+extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_vector;
+#define PQKEM_GROUP_NTRUPRIME_SORT {PQKEM_SLOT_LIST(&pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_m4, &pqkem_ntruprime_sort_vector, &pqkem_ntruprime_sort_vector, &pqkem_ntruprime_sort_vector)}
 
 extern const struct pqkem_ntruprime_ternary pqkem_ntruprime_ternary_m4;
 #define PQKEM_GROUP_NTRUPRIME_TERNARY {PQKEM_SLOT_LIST(NULL, &pqkem_ntruprime_ternary_m4, NULL, NULL, NULL)}

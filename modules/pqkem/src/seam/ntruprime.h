@@ -74,10 +74,9 @@ struct pqkem_ntruprime_lpr {
     /* Replaces NTRUP_POLY little-endian words with (word mod q) - NTRUP_HALF_Q, as a polynomial. */
     void (*from_words)(void *words);
     /* Adds NTRUP_HALF_Q times each bit to a centred coefficient, and packs the sums in four bits
-     * each. Spoils the coefficients. */
+     * each. `poly` has room for a whole polynomial, and is spoilt. */
     void (*embed)(uint8_t *top, int16_t *poly, const uint8_t *message);
-    /* The bits that come back from those fields, given nearly the same coefficients, which it
-     * spoils. `poly` has room for a whole polynomial. */
+    /* The bits that come back from those fields, given nearly the same coefficients; likewise. */
     void (*extract)(uint8_t *message, int16_t *poly, const uint8_t *top);
 };
 

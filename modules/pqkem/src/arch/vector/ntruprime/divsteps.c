@@ -1,0 +1,94 @@
+#include "arch/vector/ntruprime/lane.h"
+
+#include "arch/portable/ntruprime/windows.h"
+
+#define ROW_BATCH (TOEPLITZ_BATCH > 1 ? 9 : 1)
+#define WORD_LANES (VEC_BYTES / 4)
+
+VEC_INLINE vec step_block(int16_t *a, vec_pairs factors, vec swap, vec before)
+{
+    const vec x = vec_load(a);
+    const vec y = vec_load(a + NTRUP_JUMP);
+    const vec chosen = vec_select(swap, y, x);
+    vec_store(a + NTRUP_JUMP,
+              vec_sums_montgomery(vec_dot(vec_pair(x, y), factors), v16_constant(NTRUP_Q),
+                                  v16_constant(NTRUP_Q_INVERSE)));
+    vec_store(a, VEC_WINDOW(v128_middle(before, chosen), chosen, 14));
+    return chosen;
+}
+
+static void step(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, uint32_t swap)
+{
+    const vec_pairs factors = vec_pair(v16_set((int16_t)-g0), v16_set((int16_t)f0));
+    const vec mask = v32_set((int32_t)swap);
+    vec chosen = vec_zero();
+    VEC_UNROLL
+    for (size_t i = 0; i < NTRUP_JUMP; i += VEC_LANES) {
+        chosen = step_block(pairs[0] + i, factors, mask, chosen);
+    }
+    chosen = vec_zero();
+    for (size_t i = 0; i < length; i += VEC_LANES) {
+        chosen = step_block(pairs[2] + i, factors, mask, chosen);
+    }
+}
+
+static void transition(int16_t *spectra, const int16_t *matrix)
+{
+    for (size_t index = 0; index < 18; index += ROW_BATCH) {
+        const size_t first = index + (index >= 9);
+        struct toeplitz windows[ROW_BATCH][2];
+        for (size_t i = 0; i < ROW_BATCH; i++) {
+            const int16_t *window = spectra + (first + i) * NTRUP_BLOCK;
+            const int16_t *weight = pqkem_ntruprime_weights[first + i];
+            toeplitz_from(&windows[i][0], window, weight);
+            toeplitz_from(&windows[i][1], window + NTRUP_WINDOW_SPECTRUM, weight);
+        }
+        for (size_t i = 0; i < ROW_BATCH; i++) {
+            const size_t at = (first + i) * NTRUP_BLOCK;
+            struct sums sums[2];
+            VEC_UNROLL
+            for (size_t column = 0; column < 2; column++) {
+                const int16_t *top = matrix + 2 * column * NTRUP_WINDOW_SPECTRUM + at;
+                const int16_t *const entries[2] = {top, top + NTRUP_WINDOW_SPECTRUM};
+                toeplitz_add(sums, &windows[i][column], entries, 2, column == 0);
+            }
+            vec_store(spectra + at, toeplitz_narrow(sums[0]));
+            vec_store(spectra + NTRUP_WINDOW_SPECTRUM + at, toeplitz_narrow(sums[1]));
+        }
+    }
+}
+
+static void step3(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap)
+{
+    const vec keep = v32_set((int32_t)nonzero);
+    const vec flip = v32_set((int32_t)negative);
+    const vec mask = v32_set((int32_t)swap);
+    vec *slot = (vec *)planes;
+    vec chosen[2];
+    VEC_UNROLL
+    for (size_t i = 0; i < NTRUP_PLANE_WORDS / WORD_LANES; i++, slot += 4) {
+        const vec a[2] = {slot[0], slot[1]};
+        const vec b[2] = {slot[2], slot[3]};
+        const vec term = vec_and(a[0], keep);
+        const vec turn = vec_and(term, vec_xor(vec_xor(a[1], flip), vec_xor(b[0], b[1])));
+        slot[2] = vec_or(vec_xor(term, b[0]), turn);
+        slot[3] = vec_xor(b[1], turn);
+        VEC_UNROLL
+        for (size_t plane = 0; plane < 2; plane++) {
+            if (i > 0) {
+                slot[plane] = chosen[plane];
+            }
+            chosen[plane] = vec_select(mask, b[plane], a[plane]);
+        }
+    }
+    /* The last slot moves to the next lane of the first, and its last lane to the next bit. */
+    VEC_UNROLL
+    for (size_t plane = 0; plane < 2; plane++) {
+        const vec x = chosen[plane];
+        ((vec *)planes)[plane] = VEC_WINDOW(v128_middle(v32_add(x, x), x), x, 12);
+    }
+}
+
+const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_vector = {
+    step, split, reduce, transition, join, step3, WORD_LANES,
+};

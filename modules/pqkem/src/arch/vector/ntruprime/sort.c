@@ -1,0 +1,97 @@
+/* Each of the eight lanes sorts a column of 96 keys, and three bitonic merges join the columns. A
+ * column that must descend holds the complements of its keys. */
+#include "arch/portable/ntruprime/tags.h"
+#include "arch/vector/vec_shuffle.h"
+
+typedef vec key;
+
+VEC_INLINE void order(key *a, key *b)
+{
+    const vec least = v32_min_u(*a, *b);
+    *b = v32_max_u(*a, *b);
+    *a = least;
+}
+
+#include "arch/portable/ntruprime/network.h"
+
+#define LANES 8
+#define ROWS (NTRUP_POLY / LANES)
+
+/* The lanes that descend before each merge and after the last. The merges pair lanes 4, 2 and 1
+ * apart, so a lane's place in the result is its number with the bits reversed. */
+static const int32_t descending[4][LANES] = {
+    {0, 0, 0, 0, -1, -1, -1, -1},
+    {0, 0, -1, -1, 0, 0, -1, -1},
+    {0, -1, 0, -1, 0, -1, 0, -1},
+    {0},
+};
+
+static void tag(uint32_t *words, size_t runs, uint32_t clear, uint32_t set)
+{
+    const vec kept = v32_set((int32_t) ~(clear | set));
+    const vec flipped = vec_xor(v32_set((int32_t)set), vec_load(descending[0]));
+    for (; runs > 0; runs--, words += TAG_RUN) {
+        vec_store(words, vec_xor(vec_and(vec_load(words), kept), flipped));
+    }
+}
+
+/* Orders the lanes of each of two rows that are `bits` bits apart. */
+VEC_INLINE void order_lanes(key *a, key *b, int bits)
+{
+    vec_unzip(a, b, bits);
+    order(a, b);
+    vec_zip(a, b, bits);
+}
+
+VEC_INLINE void merge_columns(key *rows, int level)
+{
+    const vec turn = vec_xor(vec_load(descending[level]), vec_load(descending[level + 1]));
+    for (key *row = rows; row < rows + DOZEN; row++) {
+        key x[8];
+        VEC_UNROLL
+        for (size_t i = 0; i < 8; i += 2) {
+            x[i] = vec_xor(row[i * DOZEN], turn);
+            x[i + 1] = vec_xor(row[(i + 1) * DOZEN], turn);
+            VEC_UNROLL
+            for (int layer = level; layer >= 0; layer--) {
+                order_lanes(&x[i], &x[i + 1], 128 >> layer);
+            }
+        }
+        halve(x, 8, false);
+        VEC_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            row[i * DOZEN] = x[i];
+        }
+    }
+    merge_dozens(rows, ROWS);
+}
+
+static void short_from_words(uint8_t packed[NTRUP_PACKED], uint32_t *words, size_t weight)
+{
+    key *rows = (key *)words;
+    tag_by_runs(words, weight, tag);
+    rows[weight / TAG_RUN] = vec_xor(rows[weight / TAG_RUN], vec_load(descending[0]));
+    rows[ROWS - 1] = vec_xor(rows[ROWS - 1], vec_load(descending[0]));
+
+    sort_dozens(rows, ROWS);
+    merge_eightfold(rows, ROWS, DOZEN);
+    merge_columns(rows, 0);
+    merge_columns(rows, 1);
+    merge_columns(rows, 2);
+
+    for (size_t group = 0; group < ROWS / 16; group++) {
+        vec fields = vec_zero();
+        VEC_UNROLL
+        for (int i = 0; i < 16; i++) {
+            fields = vec_or(fields, v32_shl(vec_and(rows[16 * group + i], v32_set(3)), 2 * i));
+        }
+        rows[group] = fields;
+        VEC_UNROLL
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const size_t place = (lane & 2) | lane >> 2 | (lane & 1) << 2;
+            pqkem_store32(packed + ROWS / 4 * place + 4 * group, words[LANES * group + lane]);
+        }
+    }
+}
+
+const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_vector = {short_from_words};
