@@ -7,6 +7,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 from pqbench.merge import Entry, grouped
+from pqbench.results import HANDSHAKES
 
 LEAST_SAMPLES = 5  # with fewer on either side, no ordering of the samples is significant
 SIGNIFICANCE = 0.01
@@ -33,8 +34,8 @@ class Match(NamedTuple):
 
     @property
     def is_noisy(self) -> bool:
-        """Models and emulators repeat exactly; real machines do not."""
-        return self.new.series.basis == "measured"
+        """Models and emulators repeat exactly; real machines and fresh handshake keys do not."""
+        return self.new.series.basis == "measured" or self.new.record.operation in HANDSHAKES
 
     @property
     def has_too_few_samples(self) -> bool:

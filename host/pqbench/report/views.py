@@ -139,13 +139,13 @@ class Views:
         )
         entries = [entry for entry in self._entries if entry.record.operation in HANDSHAKES]
         baselines = {
-            (entry.series.place, entry.record.operation): entry
+            (entry.series.place, entry.series.backend, entry.record.operation): entry
             for entry in entries
             if entry.record.scheme == TLS_BASELINE and not entry.is_ours
         }
         for entry in entries:
             (series, group, handshake), record = entry.key, entry.record
-            baseline = baselines.get((series.place, handshake))
+            baseline = baselines.get((series.place, series.backend, handshake))
             sizes = record.wire_bytes, record.heap_bytes, record.ram_bytes, record.flash_bytes
             table.add(
                 *(self._platforms[series], group, handshake, cost(entry), counted(series)),
@@ -160,8 +160,8 @@ class Views:
         table = Table(
             "Platforms",
             [*columns, "Records"],
-            caption="For a library that --peers times, the compiler and flags are those of the program "
-            "around it; the library is built as its own package has it.",
+            caption="For a library that --peers times, the compiler and flags are those of the "
+            "program around it; the library is built as its own package has it.",
         )
         for series, entries in self._series.items():
             runs = sorted({(entry.platform.date, entry.platform.commit) for entry in entries})
