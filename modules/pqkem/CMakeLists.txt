@@ -77,6 +77,13 @@ target_compile_options(pqkem PRIVATE
   $<$<COMPILE_LANGUAGE:C>:-Wall -Wextra -fno-strict-aliasing -ffunction-sections -fdata-sections>)
 set_source_files_properties(src/generated/sets.c PROPERTIES COMPILE_DEFINITIONS "${definitions}")
 
+# Clang takes minutes over a file of unrolled vector code once it has instrumented that.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${type}}" MATCHES "-fsanitize=")
+  target_compile_options(pqkem PRIVATE
+    "$<$<COMPILE_LANGUAGE:C>:SHELL:-mllvm -pragma-unroll-threshold=1 -Wno-pass-failed>")
+endif()
+
 if("avx2" IN_LIST folders)
   set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi -mavx512vbmi2)
