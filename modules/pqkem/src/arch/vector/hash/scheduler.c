@@ -246,14 +246,19 @@ void pqkem_scheduler_wait(struct pqkem_scheduler *s, struct pqkem_job *job)
     if (job->withheld > 0) {
         __builtin_trap(); /* it could never finish */
     }
-    /* A job that was not submitted goes first, since its caller has nothing else to do. */
     if (job->stage == PQKEM_JOB_NEW) {
-        job->stage = PQKEM_JOB_SUBMITTED;
+        pqkem_scheduler_submit(s, job);
+    }
+    /* The newest job goes first if it is awaited: its result is what the next jobs wait for. */
+    if (job->stage == PQKEM_JOB_SUBMITTED && job->next == NULL && s->queue != job) {
+        struct pqkem_job *before = s->queue;
+        while (before->next != job) {
+            before = before->next;
+        }
+        before->next = NULL;
+        s->queue_end = &before->next;
         job->next = s->queue;
         s->queue = job;
-        if (job->next == NULL) {
-            s->queue_end = &job->next;
-        }
     }
     while (job->stage != PQKEM_JOB_DONE) {
         fill(s);
