@@ -19,7 +19,7 @@ def times(bound: float) -> float:
 def check_bounds() -> None:
     spread = sum(ROOT**k for k in range(4))
     public: float = spread << RING.bits - 1
-    public = 2 * times(public)
+    public = public * (1 - 3 * Q / (1 << 27)) + Q + times(public)
     secret: float = spread * RING.largest_secret
     secret += times(secret)
     for _ in range(3):

@@ -128,7 +128,8 @@ def plan(ring: Ring) -> str:
     masks = [[mask(ring, q) for q in PRIME_PAIR] for mask in (forward_mask, inverse_mask)]
     return (
         "#include <stddef.h>\n#include <stdint.h>\n\n"
-        f"#define VALUES ((size_t){1 << ring.full_layers})\n\n"
+        f"#define VALUES ((size_t){1 << ring.full_layers})\n"
+        f"#define FIRST_BLOCK_LAYER {layers(ring) - 5}\n\n"
         f"static const int primes[2] = {pair(list(PRIME_PAIR))};\n"
         "/* 2^16 / gain modulo q0, and 2^16 / (gain q0) modulo q1. */\n"
         f"static const int scales[2] = {pair(scales(ring))};\n"

@@ -1,5 +1,5 @@
-/* Kernels of the LWR family. Its moduli are powers of two, so a backend multiplies over the
- * integers, through primes that are large enough, and returns the low bits of the exact result.
+/* Kernels of the LWR family. Its moduli are powers of two, so a backend multiplies modulo 2^16,
+ * or modulo primes that are large enough to hold the exact result, and returns the low bits.
  *
  * A polynomial of n coefficients lives in an aligned buffer of 4n bytes and is transformed in
  * place. In plain form it is n int16_t in order, in the upper half (pqkem_lwr_plain), and the lower
@@ -20,12 +20,12 @@ static inline int16_t *pqkem_lwr_plain(void *poly, size_t n)
  * A sum of products of public polynomials and secret factors comes out right modulo 2^bits if it
  * keeps within one of the rows of its ring:
  *
- *   ring     bits   public coefficients   secret coefficients   terms
- *   lwr256   13     0 to 2^13 - 1         -eta to eta           12 / eta, and at most 4
- *            13     0 to 2^10 - 1         -8 to 7               4
- *   lwr768   10     0 to 2^10 - 1         -2 to 1               1
- *   lwr64    15     0 to 2^15 - 1         -3 to 3               12
- *            15     -2^12 to 2^12 - 1     -8 to 7               12 */
+ *   ring     bits   public coefficients   secret coefficients        terms
+ *   lwr256   13     0 to 2^13 - 1         -12 / terms to 12 / terms  2 to 4
+ *            13     0 to 2^10 - 1         -8 to 7                    2 to 4
+ *   lwr768   10     0 to 2^10 - 1         -2 to 1                    1
+ *   lwr64    15     0 to 2^15 - 1         -3 to 3                    12
+ *            15     -2^12 to 2^12 - 1     -8 to 7                    12 */
 struct pqkem_lwr_ring {
     /* The buffer of a factor: at least 4n bytes, with the plain form in the same place. */
     size_t factor_bytes;
@@ -36,7 +36,8 @@ struct pqkem_lwr_ring {
     void (*inverse)(void *sum);
 
     /* Vector backends have `dot`, and the others the two that follow it.
-     * sum = the products of `terms` polynomials, `step` bytes apart, with consecutive factors. */
+     * sum = the products of `terms` polynomials, `step` bytes apart, with consecutive factors.
+     * `sum` overlaps neither. */
     void (*dot)(void *sum, const void *polys, size_t step, const void *factors, size_t terms);
     /* sum = poly * factor; `sum` may be `poly`. */
     void (*multiply)(void *sum, const void *poly, const void *factor);

@@ -18,19 +18,23 @@
 /* The offset in words of a block. */
 #define AT(block) ((block) % 2 * (N / 2) + (block) / 2 * 4)
 
-VEC_INLINE int32x4_t constant(int32_t value)
+/* Stops compilers from merging a product into each of its uses, which costs copies or repeats it.
+ */
+VEC_INLINE int32x4_t opaque(int32x4_t x)
 {
-    int32x4_t x = vdupq_n_s32(value);
     __asm__("" : "+w"(x));
     return x;
 }
 
-/* Sums wrap by design, which C allows only for unsigned lanes. */
+VEC_INLINE int32x4_t constant(int32_t value)
+{
+    return opaque(vdupq_n_s32(value));
+}
+
+/* It wraps by design, which C allows only for unsigned lanes. */
 VEC_INLINE int32x4_t multiply_subtract(uint32x4_t a, int32x4_t b, int32x4_t c)
 {
-    int32x4_t x = (int32x4_t)vmlsq_u32(a, (uint32x4_t)b, (uint32x4_t)c);
-    __asm__("" : "+w"(x)); /* or the subtraction is spread over both results of a butterfly */
-    return x;
+    return opaque((int32x4_t)vmlsq_u32(a, (uint32x4_t)b, (uint32x4_t)c));
 }
 
 /* Barrett's multiplication by entry k of eight twiddles that are followed by their companions. */
@@ -43,6 +47,12 @@ VEC_INLINE int32x4_t times(int32x4_t a, const int32x4_t w[4], size_t k, int32x4_
 VEC_INLINE int32x4_t reduce(int32x4_t a, int32x4_t q)
 {
     return multiply_subtract((uint32x4_t)a, vqrdmulhq_s32(a, constant(Q_COMPANION)), q);
+}
+
+/* Takes away 3 / 2^27 of a, times Q: most of it, for one multiplication. */
+VEC_INLINE int32x4_t shrink(int32x4_t a, int32x4_t q)
+{
+    return multiply_subtract((uint32x4_t)a, vrsraq_n_s32(vrshrq_n_s32(a, 26), a, 27), q);
 }
 
 VEC_INLINE void load_twiddles(int32x4_t w[4], const int32_t *table)
@@ -68,33 +78,32 @@ VEC_INLINE void layer(int32x4_t x[8], const int32x4_t w[4], size_t index, int32x
     }
 }
 
-VEC_INLINE int32x4_t widen(int16x8_t a, size_t half)
-{
-    return half != 0 ? vmovl_high_s16(a) : vmovl_s16(vget_low_s16(a));
-}
-
-/* a + 80^2 b */
-VEC_INLINE int32x4_t add_rotated(int32x4_t a, int16x8_t b, size_t half)
+/* 80^2 b + a, or minus a, in one half of the lanes. */
+VEC_INLINE int32x4_t rotate_and_add(int16x8_t b, int16x8_t a, size_t half, bool subtract)
 {
     const int16x8_t root = vdupq_n_s16(ROOT * ROOT);
-    return half != 0 ? vmlal_high_s16(a, b, root)
-                     : vmlal_s16(a, vget_low_s16(b), vget_low_s16(root));
+    const int32x4_t x = opaque(half != 0 ? vmull_high_s16(b, root)
+                                         : vmull_s16(vget_low_s16(b), vget_low_s16(root)));
+
+    if (half != 0) {
+        return subtract ? vsubw_high_s16(x, a) : vaddw_high_s16(x, a);
+    }
+    return subtract ? vsubw_s16(x, vget_low_s16(a)) : vaddw_s16(x, vget_low_s16(a));
 }
 
 /* Evaluates the cubic with coefficients in[0], in[2], in[4] and in[6] at 80, -80, 80^3 and -80^3.
- */
-VEC_INLINE void evaluate(int32x4_t *x, const int16x8_t *in, size_t half)
+ * The last comes out negated, which cancels in a product. */
+VEC_INLINE void evaluate(int32x4_t *x, const int16x8_t *in, size_t half, int32x4_t root)
 {
-    const int32x4_t a0 = widen(in[0], half);
-    const int32x4_t even = add_rotated(a0, in[4], half);
-    const int32x4_t odd = add_rotated(widen(in[2], half), in[6], half);
-    const int32x4_t other_even = vsubq_s32(a0, vsubq_s32(even, a0));
-    const int32x4_t other_odd = add_rotated(widen(in[6], half), in[2], half);
+    const int32x4_t even = rotate_and_add(in[4], in[0], half, false);
+    const int32x4_t odd = opaque(vmulq_s32(rotate_and_add(in[6], in[2], half, false), root));
+    const int32x4_t negated_even = rotate_and_add(in[4], in[0], half, true);
+    const int32x4_t other_odd = opaque(vmulq_s32(rotate_and_add(in[2], in[6], half, false), root));
 
-    x[2] = multiply_subtract((uint32x4_t)even, odd, constant(ROOT));
-    x[0] = vaddq_s32(even, vsubq_s32(even, x[2]));
-    x[6] = multiply_subtract((uint32x4_t)other_even, other_odd, constant(ROOT));
-    x[4] = vaddq_s32(other_even, vsubq_s32(other_even, x[6]));
+    x[0] = vaddq_s32(even, odd);
+    x[2] = vsubq_s32(even, odd);
+    x[4] = vsubq_s32(other_odd, negated_even);
+    x[6] = vaddq_s32(other_odd, negated_even);
 }
 
 /* Public coefficients are centred modulo 2^13, and only they come near 2^31 here. */
@@ -103,6 +112,7 @@ VEC_INLINE void first_layers(int32_t *poly, bool secret)
     const int32x4_t q = constant(Q);
     int32x4_t w[4];
 
+    const int32x4_t root = constant(ROOT);
     load_twiddles(w, forward_twiddles);
     for (size_t column = 0; column < 4; column++) {
         int16x8_t in[8];
@@ -112,10 +122,10 @@ VEC_INLINE void first_layers(int32_t *poly, bool secret)
         }
         UNROLLED (half, 2) {
             int32x4_t x[8];
-            evaluate(x, in, half);
-            evaluate(x + 1, in + 1, half);
+            evaluate(x, in, half, root);
+            evaluate(x + 1, in + 1, half, root);
             UNROLLED (i, 4) {
-                x[2 * i] = secret ? x[2 * i] : reduce(x[2 * i], q);
+                x[2 * i] = secret ? x[2 * i] : shrink(x[2 * i], q);
             }
             layer(x, w, 2, q, false);
             UNROLLED (i, 8) {
@@ -192,13 +202,12 @@ VEC_INLINE void last_layers(int32_t *poly, bool secret)
         }
         UNROLLED (half, 2) {
             const size_t at = AT(8) * group + AT(half);
-            transpose(x + half);
             if (secret) {
+                transpose(x + half);
                 store_factor(poly, at, x + half, w, half != 0, q);
             } else {
-                UNROLLED (i, 4) {
-                    vst1q_s32(poly + at + 4 * i, x[2 * i + half]);
-                }
+                vst4q_s32(poly + at,
+                          (int32x4x4_t){{x[half], x[half + 2], x[half + 4], x[half + 6]}});
             }
         }
     }
@@ -301,8 +310,10 @@ static void inverse(void *sum)
     for (size_t group = 0; group < 8; group++) {
         load_twiddles(w, inverse_twiddles + 16 * (group + 1));
         UNROLLED (half, 2) {
-            load_four(x + half, 2, poly + AT(8) * group + AT(half));
-            transpose(x + half);
+            const int32x4x4_t blocks = vld4q_s32(poly + AT(8) * group + AT(half));
+            UNROLLED (i, 4) {
+                x[2 * i + half] = blocks.val[i];
+            }
         }
         UNROLLED (back, 3) {
             layer(x, w, 2 - back, q, true);

@@ -3,8 +3,8 @@
  * vectors, zipped in pairs so that every butterfly is between whole vectors. Neighbouring values
  * stay together in a 32-bit lane, where one instruction multiplies and adds them.
  *
- * Include a plan first. It defines VALUES, the primes, the tables and the layers that reduce, and
- * its generator checks that no lane can overflow. */
+ * Include a plan first. It defines VALUES, FIRST_BLOCK_LAYER, the primes, the tables and the layers
+ * that reduce, and its generator checks that no lane can overflow. */
 #ifndef PQKEM_ARCH_VECTOR_LWR_NTT_H
 #define PQKEM_ARCH_VECTOR_LWR_NTT_H
 
@@ -14,7 +14,6 @@
 
 #define BLOCK ((size_t)64)
 #define FACTOR ((size_t)2 * VEC_LANES) /* entries of a table for one vec_factor */
-#define FIRST_BLOCK_LAYER (VALUES == BLOCK ? 0 : 2)
 
 #define UNROLLED(index, count) VEC_UNROLL for (int index = 0; index < (count); index++)
 
@@ -113,7 +112,7 @@ static void forward(int16_t *first, int16_t *second, const int16_t *in)
 {
     quad v;
 
-    if (VALUES > BLOCK) {
+    if (FIRST_BLOCK_LAYER > 0) {
         for (size_t i = 0; i < BLOCK; i += VEC_LANES) {
             load_quad(&v, in + i, in + i, BLOCK);
             UNROLLED (step, 2) {
@@ -123,7 +122,8 @@ static void forward(int16_t *first, int16_t *second, const int16_t *in)
         }
     }
     for (size_t i = 0; i < VALUES; i += BLOCK) {
-        load_quad(&v, VALUES > BLOCK ? first + i : in, VALUES > BLOCK ? second + i : in, VEC_LANES);
+        load_quad(&v, FIRST_BLOCK_LAYER > 0 ? first + i : in,
+                  FIRST_BLOCK_LAYER > 0 ? second + i : in, VEC_LANES);
         forward_block(&v, i / BLOCK);
         store_quad(first + i, second + i, VEC_LANES, &v);
     }
@@ -189,7 +189,7 @@ static void backward(int16_t *out, int16_t *first, int16_t *second)
         inverse_block(&v, i / BLOCK);
         store_quad(first + i, second + i, VEC_LANES, &v);
     }
-    if (VALUES > BLOCK) {
+    if (FIRST_BLOCK_LAYER > 0) {
         for (size_t i = 0; i < BLOCK; i += VEC_LANES) {
             load_quad(&v, first + i, second + i, BLOCK);
             UNROLLED (back, 2) {

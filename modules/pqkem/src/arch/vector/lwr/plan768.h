@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define VALUES ((size_t)256)
+#define FIRST_BLOCK_LAYER 2
 
 static const int primes[2] = {7681, 10753};
 /* 2^16 / gain modulo q0, and 2^16 / (gain q0) modulo q1. */
