@@ -50,7 +50,7 @@ def memory(row: Row, build: Build) -> Memory:
         encaps_prepared=scheduler + exchange + encrypt_prepared,
         decaps_prepared=scheduler + exchange + max(encrypt_prepared, product),
         prepared_public_key=prepared_public,
-        prepared_secret_key=prepared_public + rank * factor,
+        prepared_secret_key=prepared_public + rank * factor + 4,
     )
 
 

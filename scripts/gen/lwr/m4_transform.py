@@ -130,7 +130,7 @@ class Transform:
         first = self.code.constant(outer)
 
         def butterflies(x: list[str]) -> list[str]:
-            out = []
+            out: list[str] = []
             for even, (w1, w3) in zip(self.butterfly(x[0], x[2], [first]), rows, strict=True):
                 total = x[1] if out else self.code.take()
                 self.op("mla" if w1 > 0 else "mls", total, x[1], held[abs(w1)], even)

@@ -124,7 +124,8 @@ def plan(ring: Ring) -> str:
     def pair(values: object) -> str:
         return str(values).replace("[", "{").replace("]", "}")
 
-    whole, lanes = zip(tables(ring, False), tables(ring, True), strict=True)
+    whole = [tables(ring, inverse)[0] for inverse in (False, True)]
+    lanes = [tables(ring, inverse)[1] for inverse in (False, True)]
     masks = [[mask(ring, q) for q in PRIME_PAIR] for mask in (forward_mask, inverse_mask)]
     return (
         "#include <stddef.h>\n#include <stdint.h>\n\n"

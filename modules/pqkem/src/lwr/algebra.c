@@ -2,8 +2,7 @@
 
 #include "generated/groups.h"
 
-/* Honest secrets fit in four bits. Reading no more of a stored key's wider fields keeps any byte
- * string within the ranges of seam/lwr.h. */
+/* The widest stored secret that the ranges of seam/lwr.h allow. */
 #define SECRET_BITS_READ 4
 
 void pqkem_lwr_begin(struct pqkem_lwr *lwr, struct pqkem_call *call)
@@ -118,29 +117,33 @@ void pqkem_lwr_sample_factors(const struct pqkem_lwr *lwr, const struct pqkem_lw
     }
 }
 
-void pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors, const uint8_t *stored)
+uint32_t pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors,
+                                  const uint8_t *stored)
 {
     const struct pqkem_lwr_field *field = &lwr->params->secret;
-    unsigned bits = field->bits < SECRET_BITS_READ ? field->bits : SECRET_BITS_READ;
+    const bool wider = field->bits > SECRET_BITS_READ;
+    uint32_t changed = 0;
 
     for (size_t i = 0; i < lwr->rank; i++, factors += lwr->ring->factor_bytes) {
         int16_t *plain = pqkem_lwr_plain(factors, lwr->n);
         pqkem_lwr_packer(lwr, field)->unpack(plain, stored + i * field->poly_bytes, lwr->n);
-        lwr->rounding->sign_extend(plain, lwr->n, bits);
+        changed |=
+            lwr->rounding->sign_extend(plain, lwr->n, wider ? SECRET_BITS_READ : field->bits);
         lwr->ring->transform_secret(factors);
     }
+    return wider ? changed & ((1U << lwr->params->rounded.bits) - 1) : 0;
 }
 
-struct pqkem_lwr_factors pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr,
-                                                  const uint8_t *stored)
+uint32_t pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr, struct pqkem_lwr_factors *factors,
+                                  const uint8_t *stored)
 {
     if (lwr->ring->expand != NULL) {
-        return (struct pqkem_lwr_factors){(uint8_t *)stored,
-                                          pqkem_take(lwr->call, lwr->ring->factor_bytes)};
+        factors->memory = (uint8_t *)stored;
+        factors->expanded = pqkem_take(lwr->call, lwr->ring->factor_bytes);
+        return 0;
     }
-    struct pqkem_lwr_factors factors = pqkem_lwr_take_factors(lwr, false);
-    pqkem_lwr_unpack_factors(lwr, factors.memory, stored);
-    return factors;
+    *factors = pqkem_lwr_take_factors(lwr, false);
+    return pqkem_lwr_unpack_factors(lwr, factors->memory, stored);
 }
 
 static void sum_whole_row(const struct pqkem_lwr *lwr, void *sum, struct pqkem_lwr_source *source,

@@ -76,12 +76,15 @@ struct pqkem_lwr_factors pqkem_lwr_take_factors(const struct pqkem_lwr *lwr, boo
 void pqkem_lwr_sample_factors(const struct pqkem_lwr *lwr, const struct pqkem_lwr_factors *factors,
                               uint8_t *stored, struct pqkem_lwr_source *noise);
 
-/* Makes `rank` consecutive factors from a stored key. */
-void pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors, const uint8_t *stored);
+/* Makes `rank` consecutive factors from a stored key. Returns zero unless the key is damaged: it
+ * has a coefficient that is outside -8 to 7 modulo p, which no keygen makes and no multiplier
+ * takes. */
+uint32_t pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors,
+                                  const uint8_t *stored);
 
-/* The secret vector of a stored key, with memory from the work area. */
-struct pqkem_lwr_factors pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr,
-                                                  const uint8_t *stored);
+/* The secret vector of a stored key, with memory from the work area. Returns the same. */
+uint32_t pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr, struct pqkem_lwr_factors *factors,
+                                  const uint8_t *stored);
 
 /* Leaves in `sum`, in plain form, the product of the source's next `rank` polynomials with the
  * factors. Borrows from the work area for polynomials that it has to transform. */

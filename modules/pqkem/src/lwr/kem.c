@@ -7,7 +7,7 @@
 #define SEED PQKEM_LWR_SEED_BYTES
 
 /* What follows the public key in a secret key. A prepared key starts with the same, then has the
- * transformed public key and, if it is secret, the factors. */
+ * transformed public key and, if it is secret, the factors and whether they were damaged. */
 struct trailer {
     uint8_t key_hash[SEED];
     uint8_t rejection[SEED];
@@ -42,6 +42,11 @@ static uint8_t *prepared_key(const void *prepared)
 static uint8_t *prepared_factors(const struct pqkem_lwr *lwr, const void *prepared)
 {
     return prepared_key(prepared) + pqkem_lwr_transformed_key_bytes(lwr);
+}
+
+static uint32_t *prepared_damage(const struct pqkem_lwr *lwr, const void *prepared)
+{
+    return (uint32_t *)(prepared_factors(lwr, prepared) + lwr->rank * lwr->ring->factor_bytes);
 }
 
 static struct pqkem_lwr_public view_key(const struct pqkem_lwr *lwr, const uint8_t *pk,
@@ -84,6 +89,8 @@ static enum pqkem_status keygen(struct pqkem_call *call, uint8_t *pk, uint8_t *s
     pqkem_release(call, seeds);
     if (sk != NULL) {
         memcpy(sk + stored_secret_bytes(&lwr), pk, pk_len);
+    } else {
+        *prepared_damage(&lwr, prepared) = 0;
     }
     pqkem_hash(call, PQKEM_SHA3_256, trailer->key_hash, SEED, pk, pk_len, NULL, 0);
     return PQKEM_OK;
@@ -117,19 +124,23 @@ static enum pqkem_status encaps(struct pqkem_call *call, uint8_t *ct, uint8_t *s
     return PQKEM_OK;
 }
 
-static void recover_message(const struct pqkem_lwr *lwr, uint8_t *message, const uint8_t *ct,
-                            const uint8_t *sk, const void *prepared)
+/* Returns zero unless the key is damaged, and so must reject everything. */
+static uint32_t recover_message(const struct pqkem_lwr *lwr, uint8_t *message, const uint8_t *ct,
+                                const uint8_t *sk, const void *prepared)
 {
     void *mark = pqkem_take(lwr->call, 0);
     struct pqkem_lwr_factors secret = {NULL, NULL};
+    uint32_t damage;
 
     if (prepared != NULL) {
         secret.memory = prepared_factors(lwr, prepared);
+        damage = *prepared_damage(lwr, prepared);
     } else {
-        secret = pqkem_lwr_stored_factors(lwr, sk);
+        damage = pqkem_lwr_stored_factors(lwr, &secret, sk);
     }
     pqkem_lwr_decrypt(lwr, message, ct, &secret);
     pqkem_release(lwr->call, mark);
+    return damage;
 }
 
 static void decaps(struct pqkem_call *call, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
@@ -144,7 +155,7 @@ static void decaps(struct pqkem_call *call, uint8_t *ss, const uint8_t *ct, cons
     struct pqkem_job *ct_job = start_hash(call, x->hash, ct, call->ctx->set->ciphertext_bytes);
     struct pqkem_lwr_sink sink = {NULL, ct, 0};
 
-    recover_message(&lwr, x->message, ct, sk, prepared);
+    sink.differs = recover_message(&lwr, x->message, ct, sk, prepared);
     pqkem_hash(call, PQKEM_SHA3_512, x->derived, 2 * SEED, x->message, SEED, trailer->key_hash,
                SEED);
     pqkem_lwr_encrypt(&lwr, &sink, &key, x->message, x->derived + SEED);
@@ -172,7 +183,8 @@ static void prepare_secret(struct pqkem_call *call, void *prepared, const uint8_
     struct pqkem_lwr_public key = pqkem_lwr_view_key(&lwr, sk + stored_secret_bytes(&lwr));
 
     memcpy(prepared, stored_trailer(&lwr, sk), sizeof(struct trailer));
-    pqkem_lwr_unpack_factors(&lwr, prepared_factors(&lwr, prepared), sk);
+    *prepared_damage(&lwr, prepared) =
+        pqkem_lwr_unpack_factors(&lwr, prepared_factors(&lwr, prepared), sk);
     pqkem_lwr_transform_key(&lwr, prepared_key(prepared), &key);
 }
 

@@ -55,8 +55,9 @@ struct pqkem_lwr_rounding {
     void (*round)(int16_t *values, size_t count, unsigned offset, unsigned shift);
     /* value -= other << shift, right modulo 2^15. Each other << shift is from 0 to 2^15 - 1. */
     void (*subtract)(int16_t *values, const int16_t *others, size_t count, unsigned shift);
-    /* Reads the low `bits` bits of each value, 1 to 15 of them, as two's complement. */
-    void (*sign_extend)(int16_t *values, size_t count, unsigned bits);
+    /* Reads the low `bits` bits of each value, 1 to 15 of them, as two's complement. Returns the
+     * bits, of 16, that this changed in any value. */
+    uint32_t (*sign_extend)(int16_t *values, size_t count, unsigned bits);
 };
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lwr_rivals.h"
+#include "schoolbook.h"
 #include "seam/lwr.h"
 #include "test.h"
 
@@ -44,28 +45,6 @@ static void fill(int16_t *out, const struct limits *c, const int range[2], enum 
         };
         out[i] = (int16_t)values[pattern];
     }
-}
-
-static void schoolbook(const struct limits *c)
-{
-    static uint16_t full[2 * 768];
-    size_t n = c->n;
-
-    memset(full, 0, sizeof full);
-    for (size_t t = 0; t < c->terms * n; t += n) {
-        for (size_t i = 0; i < n; i++) {
-            for (size_t j = 0; j < n; j++) {
-                full[i + j] = (uint16_t)(full[i + j] + a[t + i] * s[t + j]);
-            }
-        }
-    }
-    for (size_t i = 2 * n - 1; i >= n; i--) {
-        full[i - n] = (uint16_t)(full[i - n] - full[i]);
-        if (n == 768) {
-            full[i - n / 2] = (uint16_t)(full[i - n / 2] + full[i]);
-        }
-    }
-    memcpy(expected, full, n * sizeof *full);
 }
 
 static bool is_expected(const struct limits *c, const uint16_t *result)
@@ -154,7 +133,7 @@ int main(void)
         for (unsigned patterns = 0; patterns < PATTERNS * MIDDLE; patterns++) {
             fill(a, c, c->public_range, (enum pattern)(patterns % PATTERNS));
             fill(s, c, c->secret_range, (enum pattern)(patterns / PATTERNS));
-            schoolbook(c);
+            schoolbook(expected, a, s, c->n, c->terms);
             FOR_EACH_SLOT (slot) {
                 test_context("case %u, patterns %u, slot %u", k, patterns, slot);
                 check_ring(c, c->ring[slot], false);

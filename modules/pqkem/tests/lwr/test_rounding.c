@@ -42,12 +42,26 @@ static void check_width(const struct pqkem_lwr_rounding *kernels, unsigned shift
     CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
 
     fill(start);
-    kernels->sign_extend(values, LENGTH, shift + 1);
+    unsigned changed = 0;
+    unsigned reported = kernels->sign_extend(values, LENGTH, shift + 1);
     for (unsigned i = 0; i < LENGTH; i++) {
         unsigned x = input(start + i);
         wrong |= values[i] != (int)(x & (sign - 1)) - (int)(x & sign);
+        changed |= x ^ (uint16_t)values[i];
     }
+    CHECK(reported == changed);
     CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
+}
+
+static void check_lone_change(const struct pqkem_lwr_rounding *kernels)
+{
+    for (unsigned at = 0; at < LENGTH; at++) {
+        for (unsigned i = 0; i < LENGTH; i++) {
+            values[i] = (int16_t)test_random_in(-8, 7);
+        }
+        values[at] = (int16_t)(values[at] ^ 16 << at % 11);
+        CHECK(kernels->sign_extend(values, LENGTH, 4) == 16U << at % 11);
+    }
 }
 
 int main(void)
@@ -55,6 +69,8 @@ int main(void)
     static const struct pqkem_lwr_rounding *const kernels[] = PQKEM_GROUP_LWR_ROUNDING;
 
     FOR_EACH_SLOT (slot) {
+        test_context("slot %u", slot);
+        check_lone_change(kernels[slot]);
         for (unsigned shift = 0; shift < 15; shift++) {
             test_context("slot %u, shift %u", slot, shift);
             for (unsigned start = 0; start < 0x10000; start += LENGTH) {

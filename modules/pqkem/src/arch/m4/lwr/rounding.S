@@ -42,22 +42,26 @@ function pqkem_lwr_subtract_m4
     pop.w {r4-r11, pc}
 end_function pqkem_lwr_subtract_m4
 
-/* void (int16_t *values, size_t count, unsigned bits); 36 bytes of stack.
- * The result is the field less twice its sign bit. */
+/* uint32_t (int16_t *values, size_t count, unsigned bits); 36 bytes of stack */
 function pqkem_lwr_sign_extend_m4
     push.w {r4-r11, lr}
     mov.w r12, #0x10001
     lsl.w r2, r12, r2
     sub.w r3, r2, r12 /* the fields */
     lsr.w r2, r2, #1  /* their sign bits */
+    mov.w r12, #0     /* what changed */
 1:  ldm.w r0, {WORDS}
     .irp word, WORDS
-    and.w \word, \word, r3
-    eor.w \word, \word, r2
-    usub16 \word, \word, r2
+    and.w lr, \word, r3
+    eor.w lr, lr, r2
+    usub16 lr, lr, r2
+    eor.w \word, \word, lr
+    orr.w r12, r12, \word
+    str.w lr, [r0], #4
     .endr
-    stm.w r0!, {WORDS}
     subs r1, #16
     bne 1b
+    orr.w r12, r12, r12, lsl #16
+    lsr.w r0, r12, #16
     pop.w {r4-r11, pc}
 end_function pqkem_lwr_sign_extend_m4

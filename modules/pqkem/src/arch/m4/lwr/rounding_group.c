@@ -2,7 +2,7 @@
 
 void pqkem_lwr_round_m4(int16_t *values, size_t count, unsigned offset, unsigned shift);
 void pqkem_lwr_subtract_m4(int16_t *values, const int16_t *others, size_t count, unsigned shift);
-void pqkem_lwr_sign_extend_m4(int16_t *values, size_t count, unsigned bits);
+uint32_t pqkem_lwr_sign_extend_m4(int16_t *values, size_t count, unsigned bits);
 
 const struct pqkem_lwr_rounding pqkem_lwr_rounding_m4 = {
     .round = pqkem_lwr_round_m4,

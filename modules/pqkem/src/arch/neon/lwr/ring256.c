@@ -206,8 +206,8 @@ VEC_INLINE void last_layers(int32_t *poly, bool secret)
                 transpose(x + half);
                 store_factor(poly, at, x + half, w, half != 0, q);
             } else {
-                vst4q_s32(poly + at,
-                          (int32x4x4_t){{x[half], x[half + 2], x[half + 4], x[half + 6]}});
+                const int32x4x4_t blocks = {{x[half], x[half + 2], x[half + 4], x[half + 6]}};
+                vst4q_s32(poly + at, blocks);
             }
         }
     }

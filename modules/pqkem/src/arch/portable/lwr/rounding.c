@@ -26,15 +26,19 @@ static void subtract(int16_t *values, const int16_t *others, size_t count, unsig
     }
 }
 
-static void sign_extend(int16_t *values, size_t count, unsigned bits)
+static uint32_t sign_extend(int16_t *values, size_t count, unsigned bits)
 {
     pair *pairs = (pair *)values;
     uint32_t sign = BOTH(1U << (bits - 1));
     uint32_t field = BOTH((1U << bits) - 1);
+    uint32_t changed = 0;
 
     for (const pair *end = pairs + count / 2; pairs != end; pairs++) {
-        *pairs = (((*pairs & field) ^ (sign | BOTH(0x8000))) - sign) ^ BOTH(0x8000);
+        uint32_t extended = (((*pairs & field) ^ (sign | BOTH(0x8000))) - sign) ^ BOTH(0x8000);
+        changed |= *pairs ^ extended;
+        *pairs = extended;
     }
+    return (changed | changed >> 16) & 0xFFFF;
 }
 
 const struct pqkem_lwr_rounding pqkem_lwr_rounding_portable = {

@@ -75,7 +75,7 @@ VEC_INLINE vec_factor lane_factor(size_t block, int step, int p, int pair, bool 
 VEC_INLINE void forward_block(quad *v, size_t block)
 {
     UNROLLED (step, 2) {
-        whole_layer(v, VALUES / BLOCK + block, FIRST_BLOCK_LAYER, step, false);
+        whole_layer(v, (1U << FIRST_BLOCK_LAYER) + block, FIRST_BLOCK_LAYER, step, false);
     }
     UNROLLED (step, 3) {
         UNROLLED (p, 2) {
@@ -103,7 +103,7 @@ VEC_INLINE void inverse_block(quad *v, size_t block)
         }
     }
     UNROLLED (back, 2) {
-        whole_layer(v, VALUES / BLOCK + block, FIRST_BLOCK_LAYER, 1 - back, true);
+        whole_layer(v, (1U << FIRST_BLOCK_LAYER) + block, FIRST_BLOCK_LAYER, 1 - back, true);
     }
 }
 

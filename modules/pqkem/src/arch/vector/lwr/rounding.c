@@ -25,17 +25,24 @@ static void subtract(int16_t *values, const int16_t *others, size_t count, unsig
     }
 }
 
-static void sign_extend(int16_t *values, size_t count, unsigned bits)
+static uint32_t sign_extend(int16_t *values, size_t count, unsigned bits)
 {
     const vec sign = v16_set((int16_t)(1 << (bits - 1)));
+    vec changed = vec_zero();
+    uint64_t words[4];
 
     for (const int16_t *end = values + count; values != end; values += STEP) {
         VEC_UNROLL
         for (size_t i = 0; i < STEP; i += VEC_LANES) {
-            vec field = v16_low_bits(vec_load(values + i), (int)bits);
-            vec_store(values + i, v16_sub(vec_xor(field, sign), sign));
+            vec old = vec_load(values + i);
+            vec extended = v16_sub(vec_xor(v16_low_bits(old, (int)bits), sign), sign);
+            changed = vec_or(changed, vec_xor(old, extended));
+            vec_store(values + i, extended);
         }
     }
+    vec_store(words, changed);
+    uint64_t all = words[0] | words[1] | words[2] | words[3];
+    return (all | all >> 16 | all >> 32 | all >> 48) & 0xFFFF;
 }
 
 const struct pqkem_lwr_rounding pqkem_lwr_rounding_vector = {
