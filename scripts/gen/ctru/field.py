@@ -12,6 +12,11 @@ LAZY = 14000  # PQKEM_CTRU_LAZY
 KEY_SCALE = 3310  # a public key holds its values times 2^16 mod 3457
 
 
+def subtree(node: int, layers: int) -> list[int]:
+    """The nodes of so many layers of twiddles from `node` down, layer by layer."""
+    return [(node << level) + i for level in range(layers) for i in range(1 << level)]
+
+
 @dataclass(frozen=True)
 class Field:
     q: int

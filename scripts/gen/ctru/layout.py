@@ -51,6 +51,7 @@ def layout(row: Row) -> Layout:
             "product": group(f"ctru_product{n}"),
             "code": group(f"{row['variant']}_code{d}"),
             "binomial": group(f"cbd{eta}"),
+            "key_packer": group("pack12"),
             "ciphertext_packer": group(f"pack{d}"),
             "secret_packer": group(f"pack{f_bits}"),
             "bytes": group("bytes"),

@@ -16,6 +16,7 @@ struct pqkem_ctru_params {
     const struct pqkem_ctru_product *product[PQKEM_SLOTS];
     const struct pqkem_ctru_code *code[PQKEM_SLOTS];
     const struct pqkem_binomial *binomial[PQKEM_SLOTS];
+    const struct pqkem_packer *key_packer[PQKEM_SLOTS];
     const struct pqkem_packer *ciphertext_packer[PQKEM_SLOTS];
     const struct pqkem_packer *secret_packer[PQKEM_SLOTS];
     const struct pqkem_bytes *bytes[PQKEM_SLOTS];

@@ -33,7 +33,7 @@ bool pqkem_ctru_make_keys(struct pqkem_call *call, uint8_t *pk, uint8_t *stored_
     if (!invertible) {
         return false;
     }
-    ring->store_key(pk, g);
+    PQKEM_PICK(call, p->key_packer)->pack(pk, g, p->n);
     pqkem_declassify(pk, ctru_public_key_bytes(p), PQKEM_PUBLIC_KEY_PART);
     return true;
 }

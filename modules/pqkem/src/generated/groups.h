@@ -61,39 +61,48 @@ extern const struct pqkem_binomial pqkem_cbd8_vector;
 
 extern const struct pqkem_ctru_code pqkem_cntr_code10_m4;
 extern const struct pqkem_ctru_code pqkem_cntr_code10_portable;
-#define PQKEM_GROUP_CNTR_CODE10 {PQKEM_SLOT_LIST(&pqkem_cntr_code10_portable, &pqkem_cntr_code10_m4, &pqkem_cntr_code10_portable, &pqkem_cntr_code10_portable, &pqkem_cntr_code10_portable)}
+extern const struct pqkem_ctru_code pqkem_cntr_code10_vector;
+#define PQKEM_GROUP_CNTR_CODE10 {PQKEM_SLOT_LIST(&pqkem_cntr_code10_portable, &pqkem_cntr_code10_m4, &pqkem_cntr_code10_vector, &pqkem_cntr_code10_vector, &pqkem_cntr_code10_vector)}
 
 extern const struct pqkem_ctru_code pqkem_ctru_code10_m4;
 extern const struct pqkem_ctru_code pqkem_ctru_code10_portable;
-#define PQKEM_GROUP_CTRU_CODE10 {PQKEM_SLOT_LIST(&pqkem_ctru_code10_portable, &pqkem_ctru_code10_m4, &pqkem_ctru_code10_portable, &pqkem_ctru_code10_portable, &pqkem_ctru_code10_portable)}
+extern const struct pqkem_ctru_code pqkem_ctru_code10_vector;
+#define PQKEM_GROUP_CTRU_CODE10 {PQKEM_SLOT_LIST(&pqkem_ctru_code10_portable, &pqkem_ctru_code10_m4, &pqkem_ctru_code10_vector, &pqkem_ctru_code10_vector, &pqkem_ctru_code10_vector)}
 
 extern const struct pqkem_ctru_code pqkem_ctru_code11_m4;
 extern const struct pqkem_ctru_code pqkem_ctru_code11_portable;
-#define PQKEM_GROUP_CTRU_CODE11 {PQKEM_SLOT_LIST(&pqkem_ctru_code11_portable, &pqkem_ctru_code11_m4, &pqkem_ctru_code11_portable, &pqkem_ctru_code11_portable, &pqkem_ctru_code11_portable)}
+extern const struct pqkem_ctru_code pqkem_ctru_code11_vector;
+#define PQKEM_GROUP_CTRU_CODE11 {PQKEM_SLOT_LIST(&pqkem_ctru_code11_portable, &pqkem_ctru_code11_m4, &pqkem_ctru_code11_vector, &pqkem_ctru_code11_vector, &pqkem_ctru_code11_vector)}
 
 extern const struct pqkem_ctru_product pqkem_ctru_product1024_m4;
 extern const struct pqkem_ctru_product pqkem_ctru_product1024_portable;
-#define PQKEM_GROUP_CTRU_PRODUCT1024 {PQKEM_SLOT_LIST(&pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_m4, &pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_portable)}
+extern const struct pqkem_ctru_product pqkem_ctru_product1024_vector;
+#define PQKEM_GROUP_CTRU_PRODUCT1024 {PQKEM_SLOT_LIST(&pqkem_ctru_product1024_portable, &pqkem_ctru_product1024_m4, &pqkem_ctru_product1024_vector, &pqkem_ctru_product1024_vector, &pqkem_ctru_product1024_vector)}
 
 extern const struct pqkem_ctru_product pqkem_ctru_product512_m4;
 extern const struct pqkem_ctru_product pqkem_ctru_product512_portable;
-#define PQKEM_GROUP_CTRU_PRODUCT512 {PQKEM_SLOT_LIST(&pqkem_ctru_product512_portable, &pqkem_ctru_product512_m4, &pqkem_ctru_product512_portable, &pqkem_ctru_product512_portable, &pqkem_ctru_product512_portable)}
+extern const struct pqkem_ctru_product pqkem_ctru_product512_vector;
+#define PQKEM_GROUP_CTRU_PRODUCT512 {PQKEM_SLOT_LIST(&pqkem_ctru_product512_portable, &pqkem_ctru_product512_m4, &pqkem_ctru_product512_vector, &pqkem_ctru_product512_vector, &pqkem_ctru_product512_vector)}
 
 extern const struct pqkem_ctru_product pqkem_ctru_product768_m4;
 extern const struct pqkem_ctru_product pqkem_ctru_product768_portable;
-#define PQKEM_GROUP_CTRU_PRODUCT768 {PQKEM_SLOT_LIST(&pqkem_ctru_product768_portable, &pqkem_ctru_product768_m4, &pqkem_ctru_product768_portable, &pqkem_ctru_product768_portable, &pqkem_ctru_product768_portable)}
+extern const struct pqkem_ctru_product pqkem_ctru_product768_vector;
+#define PQKEM_GROUP_CTRU_PRODUCT768 {PQKEM_SLOT_LIST(&pqkem_ctru_product768_portable, &pqkem_ctru_product768_m4, &pqkem_ctru_product768_vector, &pqkem_ctru_product768_vector, &pqkem_ctru_product768_vector)}
 
 extern const struct pqkem_ctru_ring pqkem_ctru_ring1024_m4;
 extern const struct pqkem_ctru_ring pqkem_ctru_ring1024_portable;
-#define PQKEM_GROUP_CTRU_RING1024 {PQKEM_SLOT_LIST(&pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_m4, &pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_portable)}
+extern const struct pqkem_ctru_ring pqkem_ctru_ring1024_vector;
+#define PQKEM_GROUP_CTRU_RING1024 {PQKEM_SLOT_LIST(&pqkem_ctru_ring1024_portable, &pqkem_ctru_ring1024_m4, &pqkem_ctru_ring1024_vector, &pqkem_ctru_ring1024_vector, &pqkem_ctru_ring1024_vector)}
 
 extern const struct pqkem_ctru_ring pqkem_ctru_ring512_m4;
 extern const struct pqkem_ctru_ring pqkem_ctru_ring512_portable;
-#define PQKEM_GROUP_CTRU_RING512 {PQKEM_SLOT_LIST(&pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_m4, &pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_portable)}
+extern const struct pqkem_ctru_ring pqkem_ctru_ring512_vector;
+#define PQKEM_GROUP_CTRU_RING512 {PQKEM_SLOT_LIST(&pqkem_ctru_ring512_portable, &pqkem_ctru_ring512_m4, &pqkem_ctru_ring512_vector, &pqkem_ctru_ring512_vector, &pqkem_ctru_ring512_vector)}
 
 extern const struct pqkem_ctru_ring pqkem_ctru_ring768_m4;
 extern const struct pqkem_ctru_ring pqkem_ctru_ring768_portable;
-#define PQKEM_GROUP_CTRU_RING768 {PQKEM_SLOT_LIST(&pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_m4, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_portable)}
+extern const struct pqkem_ctru_ring pqkem_ctru_ring768_vector;
+#define PQKEM_GROUP_CTRU_RING768 {PQKEM_SLOT_LIST(&pqkem_ctru_ring768_portable, &pqkem_ctru_ring768_m4, &pqkem_ctru_ring768_vector, &pqkem_ctru_ring768_vector, &pqkem_ctru_ring768_vector)}
 
 extern const struct pqkem_keccak pqkem_keccak_avx2;
 extern const struct pqkem_keccak pqkem_keccak_m4;

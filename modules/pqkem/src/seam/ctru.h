@@ -14,10 +14,8 @@
 
 /* Groups ctru_ring512, ctru_ring768 and ctru_ring1024: arithmetic modulo q.
  *
- * Order, scaling and ranges in the transform domain are the backend's own, so only these hold:
- *
- *   inverse(multiply(forward(r), load_key(pk)))  is r * h
- *   store_key(divide(forward(s), forward(g)))    is the public key of h = g / (2s + 1) */
+ * Order, scaling and ranges in the transform domain are the backend's own. What holds is that
+ * inverse(multiply(forward(r), load_key(pk))) is r * h. */
 struct pqkem_ctru_ring {
     /* `in` is in plain order, within PQKEM_CTRU_MAX_ETA(n). */
     void (*forward)(int16_t *out, const int16_t *in);
@@ -25,13 +23,12 @@ struct pqkem_ctru_ring {
     void (*multiply)(int16_t *a, const int16_t *h);
     /* Destroys `in`. `out` is in plain order, unscaled, within PQKEM_CTRU_LAZY. */
     void (*inverse)(int16_t *out, int16_t *in);
-    /* Takes three polynomials in a row: s, g and scratch memory. The quotient replaces g, and the
-     * others are destroyed. Gives zero if and only if 2s + 1 has no inverse. */
+    /* Takes three polynomials in a row: forward(s), forward(g) and scratch memory. The second
+     * becomes the fields of the public key of g / (2s + 1), from 0 to q - 1, and the others are
+     * destroyed. Gives zero if and only if 2s + 1 has no inverse. */
     uint32_t (*divide)(int16_t *polynomials);
     /* Takes any 3n/2 bytes. */
     void (*load_key)(int16_t *h, const uint8_t *pk);
-    /* Destroys `h`. */
-    void (*store_key)(uint8_t *pk, int16_t *h);
 };
 
 #define PQKEM_CTRU_PARTS 2

@@ -9,11 +9,6 @@ static ALIGNED int16_t a[MAX_N], b[MAX_N], x[MAX_N], y[MAX_N], parts[3 * MAX_N];
 static ALIGNED const int16_t one[MAX_N] = {1};
 static uint8_t key_room[MAX_N * 3 / 2 + 8];
 
-static void pack_key(uint8_t *pk, const int16_t *fields, size_t n)
-{
-    pqkem_pack12_portable.pack(pk, fields, n);
-}
-
 /* The fields of the public key of h, as the format defines them. */
 static void define_key(int16_t *fields, const int16_t *h, size_t n)
 {
@@ -68,7 +63,7 @@ static void test_ring_product(struct pqkem_call *call)
         for (size_t i = 0; i < n; i++) {
             x[i] = (int16_t)(x[i] + Q < 4096 ? x[i] + Q : x[i]); /* fields count modulo q */
         }
-        pack_key(pk, x, n);
+        pqkem_pack12_portable.pack(pk, x, n);
         multiply_by_key(PQKEM_PICK(call, p->ring), a, pk);
         CHECK(is_lazy_residue(y, schoolbook(a, b, n), n));
     }
@@ -93,19 +88,16 @@ static void test_ring_quotient(struct pqkem_call *call)
     const int eta = PQKEM_CTRU_MAX_ETA(n);
     for (unsigned pattern = 0; pattern < PATTERNS * PATTERNS; pattern++) {
         uint8_t *pk = key_room + pattern % 4;
-        memset(key_room, 0xA5, sizeof key_room);
         fill(a, n, -eta, eta, pattern / PATTERNS);
         fill(b, n, -eta, eta, pattern % PATTERNS);
         ring->forward(parts + n, b);
         ring->forward(parts, a);
         CHECK(ring->divide(parts) != 0);
-        ring->store_key(pk, parts + n);
-        CHECK(pk[n * 3 / 2] == 0xA5 && (pk == key_room || pk[-1] == 0xA5));
+        pqkem_pack12_portable.pack(pk, parts + n, n);
 
         bool canonical = true;
-        pqkem_pack12_portable.unpack(parts, pk, n);
         for (size_t i = 0; i < n; i++) {
-            canonical &= parts[i] < Q;
+            canonical &= parts[n + i] >= 0 && parts[n + i] < Q;
         }
         multiply_by_key(ring, one, pk);
         memcpy(parts, y, sizeof y);

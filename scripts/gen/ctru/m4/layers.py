@@ -7,14 +7,11 @@ r0, with its twiddles at r1 in the order of use.
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from gen.ctru.field import subtree
 from gen.ctru.m4.arithmetic import Arithmetic, Twiddle
 from gen.ctru.m4.assembler import Function, Value
 
 NO_CAP = 2**31
-
-
-def subtree(node: int, layers: int) -> list[int]:
-    return [(node << level) + i for level in range(layers) for i in range(1 << level)]
 
 
 @dataclass(frozen=True)

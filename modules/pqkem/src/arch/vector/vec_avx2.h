@@ -204,6 +204,10 @@ VEC_INLINE vec_sums vec_dot_add(vec_sums sums, vec_pairs x, vec_pairs y)
     return (vec_sums){{_mm256_add_epi32(sums.part[0], more.part[0]),
                        _mm256_add_epi32(sums.part[1], more.part[1])}};
 }
+VEC_INLINE vec_sums vec_sums_add_product(vec_sums sums, vec a, vec b)
+{
+    return vec_dot_add(sums, vec_pair(a, _mm256_setzero_si256()), vec_pair(b, b));
+}
 VEC_INLINE vec vec_sums_montgomery(vec_sums sums, vec q, vec q_inverse)
 {
     vec low = v16_unzip_even(sums.part[0], sums.part[1]);

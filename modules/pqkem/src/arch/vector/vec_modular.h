@@ -106,6 +106,7 @@ VEC_INLINE vec v16_reduce_tight(vec a, int q)
  *   vec_pair(a, b)                           free on NEON, two instructions on AVX2
  *   vec_dot(x, y)                            x.a * y.a + x.b * y.b
  *   vec_dot_add(sums, x, y)                  the same, added to `sums`
+ *   vec_sums_add_product(sums, a, b)         sums + a * b
  *   vec_sums_montgomery(sums, q, q_inverse)  sums / 2^16 as a vec in lane order, of magnitude at
  *                                            most |sums| / 2^16 + q / 2, which must be below 2^15
  */

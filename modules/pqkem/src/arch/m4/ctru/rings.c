@@ -47,10 +47,6 @@ DECLARE_TABLES(pqkem_ctru_m4_ring);
     static void load_key##n(int16_t *h, const uint8_t *pk)                                  \
     {                                                                                       \
         key_packer[0]->unpack(h, pk, n);                                                    \
-    }                                                                                       \
-    static void store_key##n(uint8_t *pk, int16_t *h)                                       \
-    {                                                                                       \
-        key_packer[0]->pack(pk, h, n);                                                      \
     }
 
 KERNELS(512)
@@ -58,8 +54,8 @@ KERNELS(768)
 KERNELS(1024)
 
 const struct pqkem_ctru_ring pqkem_ctru_ring512_m4 = {forward512, multiply512, inverse512,
-                                                      divide512,  load_key512, store_key512};
+                                                      divide512, load_key512};
 const struct pqkem_ctru_ring pqkem_ctru_ring768_m4 = {forward768, multiply768, inverse768,
-                                                      divide768,  load_key768, store_key768};
+                                                      divide768, load_key768};
 const struct pqkem_ctru_ring pqkem_ctru_ring1024_m4 = {forward1024, multiply1024, inverse1024,
-                                                       divide1024,  load_key1024, store_key1024};
+                                                       divide1024, load_key1024};

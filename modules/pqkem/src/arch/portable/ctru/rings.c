@@ -6,12 +6,11 @@
 
 static const struct pqkem_packer *const key_packer[] = PQKEM_GROUP_PACK12;
 
-static void store_key(uint8_t *pk, int16_t *h, size_t n)
+static void make_canonical(int16_t *h, size_t n)
 {
     for (size_t i = 0; i < n; i++) {
         h[i] = (int16_t)(h[i] + (h[i] >> 15 & PQKEM_CTRU_Q));
     }
-    key_packer[0]->pack(pk, h, n);
 }
 
 static void recover(int16_t *out, int16_t *parts, size_t n)
@@ -44,15 +43,12 @@ static void recover(int16_t *out, int16_t *parts, size_t n)
         subtract_half(s, n);                                                             \
         const uint32_t invertible = pqkem_ctru_invert##n(s, g + (n));                    \
         multiply##n(g, s);                                                               \
+        make_canonical(g, n);                                                            \
         return invertible;                                                               \
     }                                                                                    \
     static void load_key##n(int16_t *h, const uint8_t *pk)                               \
     {                                                                                    \
         key_packer[0]->unpack(h, pk, n);                                                 \
-    }                                                                                    \
-    static void store_key##n(uint8_t *pk, int16_t *h)                                    \
-    {                                                                                    \
-        store_key(pk, h, n);                                                             \
     }                                                                                    \
     static void transform##n(int16_t *out, const int16_t *in, int offset, unsigned part) \
     {                                                                                    \
@@ -72,11 +68,11 @@ KERNELS(768)
 KERNELS(1024)
 
 const struct pqkem_ctru_ring pqkem_ctru_ring512_portable = {forward512, multiply512, inverse512,
-                                                            divide512,  load_key512, store_key512};
+                                                            divide512, load_key512};
 const struct pqkem_ctru_ring pqkem_ctru_ring768_portable = {forward768, multiply768, inverse768,
-                                                            divide768,  load_key768, store_key768};
-const struct pqkem_ctru_ring pqkem_ctru_ring1024_portable = {
-    forward1024, multiply1024, inverse1024, divide1024, load_key1024, store_key1024};
+                                                            divide768, load_key768};
+const struct pqkem_ctru_ring pqkem_ctru_ring1024_portable = {forward1024, multiply1024, inverse1024,
+                                                             divide1024, load_key1024};
 
 const struct pqkem_ctru_product pqkem_ctru_product512_portable = {transform512, multiply_part512,
                                                                   recover512};
