@@ -38,6 +38,9 @@ def run(*command, **options):
 def build(preset, *targets, name=None, options=()):
     """The build folder of a preset. `name` gives a variant with other `options` its own."""
     tools.require(tools.CMAKE, tools.NINJA, *TOOLS[preset])
+    if preset == "asan":
+        runtimes = run("clang", "-print-resource-dir").strip() + "/lib/linux"
+        tools.require(tools.Tool(runtimes, "libclang-rt-dev"))
     folder = paths.ROOT / "build" / "tests" / (name or preset)
     run("cmake", "--preset", preset, "-B", folder, *options, cwd=MODULE)
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count())

@@ -148,3 +148,18 @@ def test_refused_sets(tmp_path, sets, message):
     done = configure(tmp_path, f"-DPQKEM_SETS={sets}")
     assert done.returncode != 0
     assert message in done.stderr
+
+
+def test_digests_catch_a_weak_rejection_mask(tmp_path):
+    support = MODULE / "tests" / "support"
+    sources = [support / f"{name}.c" for name in ("print_digests", "test", "transcript")]
+    sources.append(MODULE / "tests" / "planted" / "weak_mask.c")
+    (tmp_path / "tests").mkdir()
+    flags = [f"-I{MODULE / 'include'}", f"-I{MODULE / 'src'}", "-Wl,--wrap=pqkem_copy_if"]
+    archive = build("host", "pqkem") / "libpqkem.a"
+    run("cc", *flags, *sources, archive, "-o", tmp_path / "tests" / "print_digests")
+    recorded = json.loads(DIGESTS.read_bytes())
+    found = digests(tmp_path, 1)
+    assert {name for (name, _), d in found.items() if d != recorded[name]["transcript"]} == set(
+        SETS
+    )

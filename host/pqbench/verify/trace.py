@@ -36,7 +36,7 @@ class Trace:
         self._events = (ctypes.c_uint32 * (2 * MOST_EVENTS)).from_buffer(
             mmap.mmap(-1, 8 * MOST_EVENTS)
         )
-        pointers = map(ctypes.addressof, (self._sites, self._events))
+        pointers = ctypes.addressof(self._sites), ctypes.addressof(self._events)
         self.state = _State(code.start + shift, size, *pointers, MOST_EVENTS)
 
     def record(self, run: Callable[[], None]) -> None:
