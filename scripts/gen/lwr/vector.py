@@ -79,15 +79,19 @@ def scales(ring: Ring) -> list[int]:
     ]
 
 
-def lane_points(step: int) -> list[int]:
-    """Which of a pair's 16 points each 16-bit lane of its first vector belongs to at that step."""
-    bits = [3, *[[1, 0], [0, 2], [2, 1]][step]]
+def lane_points(step: int, zips: int) -> list[int]:
+    """The point, within its pair of vectors, of each 16-bit lane of the first after zip `step`."""
+    if zips == 3:
+        bits = [3, *[[1, 0], [0, 2], [2, 1]][step]]
+    else:
+        bits = [(2 - step - place) % 5 for place in range(4)]
     return [
-        sum((lane >> 3 - place & 1) << bit for place, bit in enumerate(bits)) for lane in range(16)
+        sum((lane >> zips - place & 1) << bit for place, bit in enumerate(bits))
+        for lane in range(2 << zips)
     ]
 
 
-def tables(ring: Ring, inverse: bool) -> tuple[str, list[int]]:
+def tables(ring: Ring, zips: int, inverse: bool) -> tuple[str, list[int]]:
     points = 1 << layers(ring)
     twiddles = {
         q: [
@@ -110,46 +114,50 @@ def tables(ring: Ring, inverse: bool) -> tuple[str, list[int]]:
         for q in PRIME_PAIR
     )
     lanes = []
-    for block in range(0, points, 32):
-        for step in range(3):
+    for block in range(0, points, 4 << zips):
+        for step in range(zips):
             for q in PRIME_PAIR:
-                for start in (block, block + 16):
-                    nodes = (points + start + i >> 3 - step for i in lane_points(step))
+                for start in (block, block + (2 << zips)):
+                    nodes = (points + start + i >> zips - step for i in lane_points(step, zips))
                     values = [twiddles[q][node] for node in nodes]
                     lanes += values + [companion(w, q, 15) for w in values]
     return f"{{\n{whole}}}", lanes
 
 
-def plan(ring: Ring) -> str:
+def plan(ring: Ring, zips: int = 3) -> str:
+    """`zips` is the number of layers within a vector: 3 at 256 bits and 4 at 512."""
+
     def pair(values: object) -> str:
         return str(values).replace("[", "{").replace("]", "}")
 
-    whole = [tables(ring, inverse)[0] for inverse in (False, True)]
-    lanes = [tables(ring, inverse)[1] for inverse in (False, True)]
+    whole = [tables(ring, zips, inverse)[0] for inverse in (False, True)]
+    lanes = [tables(ring, zips, inverse)[1] for inverse in (False, True)]
     masks = [[mask(ring, q) for q in PRIME_PAIR] for mask in (forward_mask, inverse_mask)]
     return (
         "#include <stddef.h>\n#include <stdint.h>\n\n"
         f"#define VALUES ((size_t){1 << ring.full_layers})\n"
-        f"#define FIRST_BLOCK_LAYER {layers(ring) - 5}\n\n"
+        f"#define FIRST_BLOCK_LAYER {layers(ring) - 2 - zips}\n\n"
         f"static const int primes[2] = {pair(list(PRIME_PAIR))};\n"
         "/* 2^16 / gain modulo q0, and 2^16 / (gain q0) modulo q1. */\n"
         f"static const int scales[2] = {pair(scales(ring))};\n"
         f"#define CRT ({centred(pow(PRIME_PAIR[0], -1, PRIME_PAIR[1]), PRIME_PAIR[1])})"
-        f" /* 1 / q0 modulo q1 */\n#define TIGHT_CRT {int(needs_tight_crt(ring))}\n\n"
+        f" /* 1 / q0 modulo q1 */\n"
+        f"#define CRT_REDUCE v16_reduce{'_tight' * needs_tight_crt(ring)}\n\n"
         "/* The rest is for the forward transform, then the inverse. A bit for each layer: */\n"
         f"static const unsigned reducing[2][2] = {pair(masks)};\n\n"
         "/* A twiddle and its companion, each twice in a word. */\n"
         f"static const int32_t whole_twiddles[2][2][VALUES / 16][2] = {{{', '.join(whole)}}};\n\n"
-        + c_array("static const _Alignas(32) int16_t forward_lanes[]", lanes[0])
-        + c_array("static const _Alignas(32) int16_t inverse_lanes[]", lanes[1])
+        + c_array("static const _Alignas(64) int16_t forward_lanes[]", lanes[0])
+        + c_array("static const _Alignas(64) int16_t inverse_lanes[]", lanes[1])
         + "static const int16_t *const lane_twiddles[2] = {forward_lanes, inverse_lanes};"
     )
 
 
 def files() -> dict[str, str]:
     return {
-        f"{SRC}/arch/vector/lwr/plan{n}.h": c_header(
-            __name__, f"PQKEM_ARCH_VECTOR_LWR_PLAN{n}_H", plan(ring)
+        f"{SRC}/arch/{backend}/lwr/plan{n}.h": c_header(
+            __name__, f"PQKEM_ARCH_{backend.upper()}_LWR_PLAN{n}_H", plan(RINGS[n], zips)
         )
-        for n, ring in RINGS.items()
+        for backend, zips, sizes in (("vector", 3, RINGS), ("avx512", 4, (256, 768)))
+        for n in sizes
     }

@@ -113,21 +113,23 @@ extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx2;
 extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx512;
 #define PQKEM_GROUP_KECCAK_WIDE {PQKEM_SLOT_LIST(NULL, NULL, &pqkem_keccak_wide_avx2, &pqkem_keccak_wide_avx512, NULL)}
 
+extern const struct pqkem_lwr_ring pqkem_lwr256_avx512;
 extern const struct pqkem_lwr_ring pqkem_lwr256_m4;
 extern const struct pqkem_lwr_ring pqkem_lwr256_neon;
 extern const struct pqkem_lwr_ring pqkem_lwr256_portable;
 extern const struct pqkem_lwr_ring pqkem_lwr256_vector;
-#define PQKEM_GROUP_LWR256 {PQKEM_SLOT_LIST(&pqkem_lwr256_portable, &pqkem_lwr256_m4, &pqkem_lwr256_vector, &pqkem_lwr256_vector, &pqkem_lwr256_neon)}
+#define PQKEM_GROUP_LWR256 {PQKEM_SLOT_LIST(&pqkem_lwr256_portable, &pqkem_lwr256_m4, &pqkem_lwr256_vector, &pqkem_lwr256_avx512, &pqkem_lwr256_neon)}
 
 extern const struct pqkem_lwr_ring pqkem_lwr64_m4;
 extern const struct pqkem_lwr_ring pqkem_lwr64_portable;
 extern const struct pqkem_lwr_ring pqkem_lwr64_vector;
 #define PQKEM_GROUP_LWR64 {PQKEM_SLOT_LIST(&pqkem_lwr64_portable, &pqkem_lwr64_m4, &pqkem_lwr64_vector, &pqkem_lwr64_vector, &pqkem_lwr64_vector)}
 
+extern const struct pqkem_lwr_ring pqkem_lwr768_avx512;
 extern const struct pqkem_lwr_ring pqkem_lwr768_m4;
 extern const struct pqkem_lwr_ring pqkem_lwr768_portable;
 extern const struct pqkem_lwr_ring pqkem_lwr768_vector;
-#define PQKEM_GROUP_LWR768 {PQKEM_SLOT_LIST(&pqkem_lwr768_portable, &pqkem_lwr768_m4, &pqkem_lwr768_vector, &pqkem_lwr768_vector, &pqkem_lwr768_vector)}
+#define PQKEM_GROUP_LWR768 {PQKEM_SLOT_LIST(&pqkem_lwr768_portable, &pqkem_lwr768_m4, &pqkem_lwr768_vector, &pqkem_lwr768_avx512, &pqkem_lwr768_vector)}
 
 extern const struct pqkem_lwr_rounding pqkem_lwr_rounding_m4;
 extern const struct pqkem_lwr_rounding pqkem_lwr_rounding_portable;

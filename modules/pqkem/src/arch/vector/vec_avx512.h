@@ -46,6 +46,14 @@ VEC_INLINE vec v16_set(int16_t x)
 {
     return _mm512_set1_epi16(x);
 }
+VEC_INLINE vec v32_set(int32_t x)
+{
+    return _mm512_set1_epi32(x);
+}
+VEC_INLINE vec vec_select(vec mask, vec a, vec b)
+{
+    return _mm512_ternarylogic_epi32(mask, a, b, 0xCA);
+}
 typedef int16_t vec_lanes __attribute__((vector_size(VEC_BYTES)));
 #define V16_TABLE(f, ...)                                                         \
     ((vec)(vec_lanes){VEC_EIGHT(f, 0, __VA_ARGS__), VEC_EIGHT(f, 8, __VA_ARGS__), \

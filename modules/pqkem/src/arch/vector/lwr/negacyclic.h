@@ -64,4 +64,17 @@ VEC_INLINE void dot_terms(uint8_t *sum, const uint8_t *polys, size_t step, const
     }
 }
 
+static void dot(void *sum, const void *polys, size_t step, const void *factors, size_t terms)
+{
+    if (FIRST_BLOCK_LAYER == 0) {
+        dot_terms(sum, polys, step, factors, 12);
+    } else if (terms == 2) {
+        dot_terms(sum, polys, step, factors, 2);
+    } else if (terms == 3) {
+        dot_terms(sum, polys, step, factors, 3);
+    } else {
+        dot_terms(sum, polys, step, factors, 4);
+    }
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* Transforms of 64 or 256 values modulo two 16-bit primes, side by side so that their latencies
- * overlap. The first two layers of 256 work on columns. The last five work on blocks of 64: four
- * vectors, zipped in pairs so that every butterfly is between whole vectors. Neighbouring values
- * stay together in a 32-bit lane, where one instruction multiplies and adds them.
+ * overlap. The first layers of 256 work on columns. The rest work on blocks of four vectors, which
+ * are zipped in pairs so that every butterfly is between whole vectors. Neighbouring values stay
+ * together in a 32-bit lane, where one instruction multiplies and adds them.
  *
  * Include a plan first. It defines VALUES, FIRST_BLOCK_LAYER, the primes, the tables and the layers
  * that reduce, and its generator checks that no lane can overflow. */
@@ -9,13 +9,33 @@
 #define PQKEM_ARCH_VECTOR_LWR_NTT_H
 
 #include "arch/vector/vec_modular.h"
-#include "arch/vector/vec_shuffle.h"
 #include "seam/lwr.h"
 
-#define BLOCK ((size_t)64)
+#define BLOCK ((size_t)4 * VEC_LANES)
+#define QUARTER (VALUES / 4)
 #define FACTOR ((size_t)2 * VEC_LANES) /* entries of a table for one vec_factor */
 
 #define UNROLLED(index, count) VEC_UNROLL for (int index = 0; index < (count); index++)
+
+#if VEC_BYTES == 64
+#define ZIPS 4
+VEC_INLINE void zip(vec *pair, int step, bool undo)
+{
+    (void)step;
+    v32_zip_whole(pair, pair + 1, undo);
+}
+#else
+#include "arch/vector/vec_shuffle.h"
+#define ZIPS 3
+VEC_INLINE void zip(vec *pair, int step, bool undo)
+{
+    if (undo) {
+        vec_unzip(pair, pair + 1, step == 0 ? 128 : 32);
+    } else {
+        vec_zip(pair, pair + 1, step == 0 ? 128 : 32);
+    }
+}
+#endif
 
 /* Four vectors for each prime. */
 typedef struct {
@@ -69,7 +89,7 @@ VEC_INLINE void whole_layer(quad *v, size_t node, int first_layer, int step, boo
 VEC_INLINE vec_factor lane_factor(size_t block, int step, int p, int pair, bool inverse)
 {
     return vec_factor_load(lane_twiddles[inverse] +
-                           (block * 12 + (size_t)(4 * step + 2 * p + pair)) * FACTOR);
+                           (block * 4 * ZIPS + (size_t)(4 * step + 2 * p + pair)) * FACTOR);
 }
 
 VEC_INLINE void forward_block(quad *v, size_t block)
@@ -77,11 +97,11 @@ VEC_INLINE void forward_block(quad *v, size_t block)
     UNROLLED (step, 2) {
         whole_layer(v, (1U << FIRST_BLOCK_LAYER) + block, FIRST_BLOCK_LAYER, step, false);
     }
-    UNROLLED (step, 3) {
+    UNROLLED (step, ZIPS) {
         UNROLLED (p, 2) {
             UNROLLED (pair, 2) {
                 vec *a = &v->x[p][2 * pair];
-                vec_zip(a, a + 1, step == 0 ? 128 : 32);
+                zip(a, step, false);
                 butterfly(a, a + 1, lane_factor(block, step, p, pair, false), p,
                           FIRST_BLOCK_LAYER + 2 + step, false);
             }
@@ -91,14 +111,14 @@ VEC_INLINE void forward_block(quad *v, size_t block)
 
 VEC_INLINE void inverse_block(quad *v, size_t block)
 {
-    UNROLLED (back, 3) {
-        const int step = 2 - back;
+    UNROLLED (back, ZIPS) {
+        const int step = ZIPS - 1 - back;
         UNROLLED (p, 2) {
             UNROLLED (pair, 2) {
                 vec *a = &v->x[p][2 * pair];
                 butterfly(a, a + 1, lane_factor(block, step, p, pair, true), p,
                           FIRST_BLOCK_LAYER + 2 + step, true);
-                vec_unzip(a, a + 1, step == 0 ? 128 : 32);
+                zip(a, step, true);
             }
         }
     }
@@ -113,12 +133,12 @@ static void forward(int16_t *first, int16_t *second, const int16_t *in)
     quad v;
 
     if (FIRST_BLOCK_LAYER > 0) {
-        for (size_t i = 0; i < BLOCK; i += VEC_LANES) {
-            load_quad(&v, in + i, in + i, BLOCK);
-            UNROLLED (step, 2) {
+        for (size_t i = 0; i < QUARTER; i += VEC_LANES) {
+            load_quad(&v, in + i, in + i, QUARTER);
+            UNROLLED (step, FIRST_BLOCK_LAYER) {
                 whole_layer(&v, 1, 0, step, false);
             }
-            store_quad(first + i, second + i, BLOCK, &v);
+            store_quad(first + i, second + i, QUARTER, &v);
         }
     }
     for (size_t i = 0; i < VALUES; i += BLOCK) {
@@ -134,10 +154,10 @@ static void forward(int16_t *first, int16_t *second, const int16_t *in)
 VEC_INLINE void scale_secret(int16_t *first, int16_t *second,
                              void (*keep)(int16_t *at, vec scaled, vec wrapped))
 {
-    for (size_t pair = 0; pair < VALUES / 32; pair++) {
+    for (size_t pair = 0; pair < VALUES / VEC_LANES / 2; pair++) {
         UNROLLED (p, 2) {
             const vec q = v16_constant((int16_t)primes[p]);
-            const vec_factor root = lane_factor(pair / 2, 2, p, (int)(pair % 2), false);
+            const vec_factor root = lane_factor(pair / 2, ZIPS - 1, p, (int)(pair % 2), false);
             UNROLLED (negated, 2) {
                 int16_t *at = (p == 0 ? first : second) + (2 * pair + negated) * VEC_LANES;
                 const vec scaled =
@@ -153,8 +173,7 @@ VEC_INLINE void scale_secret(int16_t *first, int16_t *second,
  * secret turned round; for an even row, its first value and the second of the lane before. */
 VEC_INLINE vec odd_row(vec lane)
 {
-    static const uint8_t turn[16] = {2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13};
-    return v8_lookup(lane, vec_load_twice(turn));
+    return v16_swap_pairs(lane);
 }
 
 VEC_INLINE vec even_row(vec lane, vec before)
@@ -175,7 +194,7 @@ VEC_INLINE vec recombine(vec first, vec second)
 {
     const vec high = v16_sub(second, v16_mul_factor(first, vec_factor_set(CRT, primes[1]),
                                                     v16_constant((int16_t)primes[1])));
-    const vec exact = TIGHT_CRT ? v16_reduce_tight(high, primes[1]) : v16_reduce(high, primes[1]);
+    const vec exact = CRT_REDUCE(high, primes[1]);
     return v16_add(first, v16_mul(exact, v16_constant((int16_t)primes[0])));
 }
 
@@ -190,12 +209,12 @@ static void backward(int16_t *out, int16_t *first, int16_t *second)
         store_quad(first + i, second + i, VEC_LANES, &v);
     }
     if (FIRST_BLOCK_LAYER > 0) {
-        for (size_t i = 0; i < BLOCK; i += VEC_LANES) {
-            load_quad(&v, first + i, second + i, BLOCK);
-            UNROLLED (back, 2) {
-                whole_layer(&v, 1, 0, 1 - back, true);
+        for (size_t i = 0; i < QUARTER; i += VEC_LANES) {
+            load_quad(&v, first + i, second + i, QUARTER);
+            UNROLLED (back, FIRST_BLOCK_LAYER) {
+                whole_layer(&v, 1, 0, FIRST_BLOCK_LAYER - 1 - back, true);
             }
-            store_quad(first + i, second + i, BLOCK, &v);
+            store_quad(first + i, second + i, QUARTER, &v);
         }
     }
     for (size_t i = 0; i < VALUES; i += VEC_LANES) {

@@ -12,7 +12,7 @@ static const int primes[2] = {7681, 10753};
 /* 2^16 / gain modulo q0, and 2^16 / (gain q0) modulo q1. */
 static const int scales[2] = {512, 1792};
 #define CRT (-5373) /* 1 / q0 modulo q1 */
-#define TIGHT_CRT 0
+#define CRT_REDUCE v16_reduce
 
 /* The rest is for the forward transform, then the inverse. A bit for each layer: */
 static const unsigned reducing[2][2] = {{8, 40}, {42, 58}};
@@ -94,7 +94,7 @@ static const int32_t whole_twiddles[2][2][VALUES / 16][2] = {{
     },
 }};
 
-static const _Alignas(32) int16_t forward_lanes[] = {
+static const _Alignas(64) int16_t forward_lanes[] = {
     2645, 2645, 2645, 2645, 2645, 2645, 2645, 2645, 330, 330, 330, 330, 330, 330, 330, 330, 11284,
     11284, 11284, 11284, 11284, 11284, 11284, 11284, 1408, 1408, 1408, 1408, 1408, 1408, 1408, 1408,
     -2273, -2273, -2273, -2273, -2273, -2273, -2273, -2273, 878, 878, 878, 878, 878, 878, 878, 878,
@@ -203,7 +203,7 @@ static const _Alignas(32) int16_t forward_lanes[] = {
     3617, 267, 267, 4980, 4980, 1009, 1009, 5927, 5927, -2045, -2045, -3898, -3898, 966, 966, 11022,
     11022, 814, 814, 15176, 15176,
 };
-static const _Alignas(32) int16_t inverse_lanes[] = {
+static const _Alignas(64) int16_t inverse_lanes[] = {
     -2268, -2268, -2268, -2268, -2268, -2268, -2268, -2268, 675, 675, 675, 675, 675, 675, 675, 675,
     -9676, -9676, -9676, -9676, -9676, -9676, -9676, -9676, 2880, 2880, 2880, 2880, 2880, 2880,
     2880, 2880, -3092, -3092, -3092, -3092, -3092, -3092, -3092, -3092, 1286, 1286, 1286, 1286,

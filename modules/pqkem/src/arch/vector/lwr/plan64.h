@@ -12,7 +12,7 @@ static const int primes[2] = {7681, 10753};
 /* 2^16 / gain modulo q0, and 2^16 / (gain q0) modulo q1. */
 static const int scales[2] = {2048, -3585};
 #define CRT (-5373) /* 1 / q0 modulo q1 */
-#define TIGHT_CRT 1
+#define CRT_REDUCE v16_reduce_tight
 
 /* The rest is for the forward transform, then the inverse. A bit for each layer: */
 static const unsigned reducing[2][2] = {{2, 9}, {10, 14}};
@@ -46,7 +46,7 @@ static const int32_t whole_twiddles[2][2][VALUES / 16][2] = {{
     },
 }};
 
-static const _Alignas(32) int16_t forward_lanes[] = {
+static const _Alignas(64) int16_t forward_lanes[] = {
     -527, -527, -527, -527, -527, -527, -527, -527, 849, 849, 849, 849, 849, 849, 849, 849, -2248,
     -2248, -2248, -2248, -2248, -2248, -2248, -2248, 3622, 3622, 3622, 3622, 3622, 3622, 3622, 3622,
     -1728, -1728, -1728, -1728, -1728, -1728, -1728, -1728, 583, 583, 583, 583, 583, 583, 583, 583,
@@ -75,7 +75,7 @@ static const _Alignas(32) int16_t forward_lanes[] = {
     4351, 4351, -8837, -8837, 11528, 11528, 2273, 2273, 14051, 14051, 3614, 3614, 3715, 3715,
     -12771, -12771, 13259, 13259,
 };
-static const _Alignas(32) int16_t inverse_lanes[] = {
+static const _Alignas(64) int16_t inverse_lanes[] = {
     -583, -583, -583, -583, -583, -583, -583, -583, 1728, 1728, 1728, 1728, 1728, 1728, 1728, 1728,
     -2487, -2487, -2487, -2487, -2487, -2487, -2487, -2487, 7372, 7372, 7372, 7372, 7372, 7372,
     7372, 7372, -849, -849, -849, -849, -849, -849, -849, -849, 527, 527, 527, 527, 527, 527, 527,

@@ -12,7 +12,7 @@ static const int primes[2] = {7681, 10753};
 /* 2^16 / gain modulo q0, and 2^16 / (gain q0) modulo q1. */
 static const int scales[2] = {256, 896};
 #define CRT (-5373) /* 1 / q0 modulo q1 */
-#define TIGHT_CRT 0
+#define CRT_REDUCE v16_reduce
 
 /* The rest is for the forward transform, then the inverse. A bit for each layer: */
 static const unsigned reducing[2][2] = {{8, 36}, {42, 58}};
@@ -94,7 +94,7 @@ static const int32_t whole_twiddles[2][2][VALUES / 16][2] = {{
     },
 }};
 
-static const _Alignas(32) int16_t forward_lanes[] = {
+static const _Alignas(64) int16_t forward_lanes[] = {
     -2781, -2781, -2781, -2781, -2781, -2781, -2781, -2781, -1102, -1102, -1102, -1102, -1102,
     -1102, -1102, -1102, -11864, -11864, -11864, -11864, -11864, -11864, -11864, -11864, -4701,
     -4701, -4701, -4701, -4701, -4701, -4701, -4701, -1394, -1394, -1394, -1394, -1394, -1394,
@@ -203,7 +203,7 @@ static const _Alignas(32) int16_t forward_lanes[] = {
     9620, 2075, 2075, 7969, 7969, 10791, 10791, -6198, -6198, 4050, 4050, 9200, 9200, -10699,
     -10699,
 };
-static const _Alignas(32) int16_t inverse_lanes[] = {
+static const _Alignas(64) int16_t inverse_lanes[] = {
     -2541, -2541, -2541, -2541, -2541, -2541, -2541, -2541, -1164, -1164, -1164, -1164, -1164,
     -1164, -1164, -1164, -10840, -10840, -10840, -10840, -10840, -10840, -10840, -10840, -4966,
     -4966, -4966, -4966, -4966, -4966, -4966, -4966, 1372, 1372, 1372, 1372, 1372, 1372, 1372, 1372,

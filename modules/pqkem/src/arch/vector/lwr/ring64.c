@@ -14,12 +14,6 @@ static void transform_centred(void *poly)
     transform(poly);
 }
 
-static void dot(void *sum, const void *polys, size_t step, const void *factors, size_t terms)
-{
-    (void)terms;
-    dot_terms(sum, polys, step, factors, 12);
-}
-
 const struct pqkem_lwr_ring pqkem_lwr64_vector = {
     .factor_bytes = FACTOR_BYTES,
     .transform = transform_centred,

@@ -1,0 +1,12 @@
+#define VEC_BYTES 64
+#include "arch/avx512/lwr/plan256.h"
+
+#include "arch/vector/lwr/negacyclic.h"
+
+const struct pqkem_lwr_ring pqkem_lwr256_avx512 = {
+    .factor_bytes = FACTOR_BYTES,
+    .transform = transform,
+    .transform_secret = transform_secret,
+    .inverse = inverse,
+    .dot = dot,
+};
