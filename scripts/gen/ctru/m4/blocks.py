@@ -102,8 +102,8 @@ class Block:
         total: list[Value] = []
         while terms:
             (x, y), *terms = terms
-            if terms and terms[0][0].word is x.word and x.side + terms[0][0].side == "bt":
-                kind, a, b = self.dual((x, y), terms.pop(0))
+            if terms and terms[0][0].word is x.word and terms[0][0].side != x.side:
+                kind, a, b = self.dual(*sorted([(x, y), terms.pop(0)], key=lambda t: t[0].side))
                 name = f"sml{kind}" if total else f"smu{kind}"
             else:
                 y = self.positive(replace(y, sign=x.sign * y.sign))
@@ -143,9 +143,16 @@ def multiply(name: str, n: int, bound: int) -> Function:
         a = halves(f.load("r0", words, bound))
         h = halves(f.load("r2", words, 4095, step=len(words)))
         block = Block(f)
+        for word in words[:0:-1]:
+            block.pack(block.twist(h[2 * word]), block.twist(h[2 * word + 1]))
+        odd = [block.coefficient(a, h, 2 * word + 1) for word in words]
+        # The even coefficients are the odd ones of x * a * h, which use the same words of h.
+        shifted = [block.twist(a[-1]), *a[:-1]]
+        pairs = (block.pack(shifted[2 * word + 1], shifted[2 * word]) for word in words)
+        shifted = [half for pair in pairs for half in halves([pair])[::-1]]
         for word in reversed(words):
-            high, low = (block.coefficient(a, h, 2 * word + i) for i in (1, 0))
-            f.store("r0", {word: block.pack_result(low, high)}, step=len(words))
+            even = block.coefficient(shifted, h, 2 * word + 1)
+            f.store("r0", {word: block.pack_result(even, odd[word])}, step=len(words))
     return f
 
 

@@ -25,9 +25,11 @@ def rounding(name: str, d: int, noisy: bool) -> Function:
     error = (LARGEST_ROUNDED << d - 10) / 2**17 + 1
     assert error < 2**15 / MAIN.q
     with f.loop("r0", f.ahead("r0", "r3, lsl #1")):
-        codeword = f.op("ldrb", "[r2], #1")
         ys = f.load("r0", words)
-        es = f.load("r1", words, step=len(words)) if noisy else []
+        if noisy:
+            es = f.load("r1", words, step=len(words))
+            ys = [f.op("uadd16", y, e) for y, e in zip(ys, es, strict=True)]
+        codeword = f.op("ldrb", "[r2], #1")
         # Bits 2i and 2i + 1 of the codeword, at bit 2i of each half.
         spread = f.op("orr", codeword, codeword, "lsl #15")
         results = {}
@@ -35,7 +37,7 @@ def rounding(name: str, d: int, noisy: bool) -> Function:
             if noisy:
                 s = f.op("and", f.constant(BOTH), spread, f"lsr #{2 * i}")
                 message = f.op("mul", s, f.constant((MAIN.q + 1) // 2))
-                y = f.op("uadd16", f.op("uadd16", y, es[i]), message)
+                y = f.op("uadd16", y, message)
             if d == 11:
                 y = f.op("uadd16", y, y)
             low, high = (

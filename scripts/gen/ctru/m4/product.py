@@ -80,20 +80,29 @@ def multiply(name: str, n: int, bound: int) -> tuple[Function, int]:
     with f.loop("r0", f.ahead("r0", n)):
         root = fetch(roots, [0, 1], 2)
         b = fetch(others, words, width // 2)
-        window = f.load("r0", words, bound)
-        for i in reversed(range(width)):
-            low, high = Value(), Value()
-            # Turning back and forth starts each sum on the values that the last one ended with.
-            for k, j in enumerate(range(width) if i % 2 else reversed(range(width))):
-                if k:
-                    f.add("smlal", low, high, b[j], window[i - j], changed=2)
-                else:
-                    f.add("smull", low, high, b[j], window[i - j], written=2)
-            multiple = f.op("mul", low, f.constant(-pow(wide.q, -1, 2**32)))
-            f.add("smlal", low, high, multiple, f.constant(wide.q), changed=2)
-            f.store("r0", {words[i]: high}, step=width // 2)
-            if i:
-                window[i] = wide.times(f, window[i], root)
+
+        @cache
+        def wrapped(k: int) -> Value:
+            return b[k] if k >= 0 else wide.times(f, b[k], root)
+
+        # Where it fits, two sums share each operand, and the root is done with before they start.
+        together = 2 if width < 8 else 1
+        for k in range(1 - width, 0) if together > 1 else ():
+            wrapped(k)
+        a = f.load("r0", words, bound)
+        for top in range(width - 1, -1, -together):
+            sums = {i: (Value(), Value()) for i in range(top, top - together, -1)}
+            wrapped(top - width + 1)
+            for j in range(width):
+                for i, pair in sums.items():
+                    if j:
+                        f.add("smlal", *pair, a[j], wrapped(i - j), changed=2)
+                    else:
+                        f.add("smull", *pair, a[j], wrapped(i), written=2)
+            for i, (low, high) in sums.items():
+                multiple = f.op("mul", low, f.constant(-pow(wide.q, -1, 2**32)))
+                f.add("smlal", low, high, multiple, f.constant(wide.q), changed=2)
+                f.store("r0", {words[i]: high}, step=width // 2)
     return f, (width * bound**2 >> 32) + wide.q // 2 + 1
 
 

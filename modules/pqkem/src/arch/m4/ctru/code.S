@@ -51,7 +51,7 @@ end_function pqkem_ctru_m4_secret_fields
 
 function pqkem_ctru_m4_round_ctru10
     push.w {r4-r11, lr}
-    park_open 5
+    park_open 2
     constant lr, 0x4BD47501
     park 1, lr
     add.w lr, r0, r3, lsl #1
@@ -59,66 +59,60 @@ function pqkem_ctru_m4_round_ctru10
     unpark r3, 1
     movw r4, #32768
     mov.w r5, #0x00010001
-    movw r6, #1729
 1:
-    ldrb.w r7, [r2], #1
-    ldr.w r8, [r0, #0]
-    ldr.w r9, [r0, #4]
-    ldr.w r10, [r0, #8]
-    ldr.w r11, [r0, #12]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    park 2, r11
-    ldr.w r11, [r1, #12]
-    park 3, r11
-    ldr.w r11, [r1], #16
-    orr r7, r7, r7, lsl #15
-    park 4, r10
-    and r10, r5, r7, lsr #0
-    mul r10, r10, r6
+    ldr.w r6, [r0, #0]
+    ldr.w r7, [r0, #4]
+    ldr.w r8, [r0, #8]
+    ldr.w r9, [r0, #12]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w lr, [r1], #16
+    uadd16 lr, r6, lr
+    uadd16 r10, r7, r10
     uadd16 r11, r8, r11
-    uadd16 r10, r11, r10
-    smlawb r11, r3, r10, r4
-    smlawt r10, r3, r10, r4
-    pkhtb r11, r10, r11, asr #16
-    and r10, r5, r7, lsr #2
-    mul r10, r10, r6
     uadd16 r12, r9, r12
-    uadd16 r10, r12, r10
-    smlawb r12, r3, r10, r4
-    smlawt r10, r3, r10, r4
-    pkhtb r12, r10, r12, asr #16
-    and r10, r5, r7, lsr #4
-    mul r10, r10, r6
-    unpark r9, 4
-    uadd16 lr, r9, lr
-    uadd16 r10, lr, r10
-    smlawb lr, r3, r10, r4
-    smlawt r10, r3, r10, r4
-    pkhtb lr, r10, lr, asr #16
-    and r7, r5, r7, lsr #6
-    mul r7, r7, r6
-    unpark r10, 2
-    unpark r9, 3
-    uadd16 r9, r10, r9
-    uadd16 r7, r9, r7
-    smlawb r9, r3, r7, r4
+    ldrb.w r9, [r2], #1
+    orr r9, r9, r9, lsl #15
+    and r8, r5, r9, lsr #0
+    movw r7, #1729
+    mul r8, r8, r7
+    uadd16 r8, lr, r8
+    smlawb lr, r3, r8, r4
+    smlawt r8, r3, r8, r4
+    pkhtb lr, r8, lr, asr #16
+    and r8, r5, r9, lsr #2
+    mul r8, r8, r7
+    uadd16 r8, r10, r8
+    smlawb r10, r3, r8, r4
+    smlawt r8, r3, r8, r4
+    pkhtb r10, r8, r10, asr #16
+    and r8, r5, r9, lsr #4
+    mul r8, r8, r7
+    uadd16 r8, r11, r8
+    smlawb r11, r3, r8, r4
+    smlawt r8, r3, r8, r4
+    pkhtb r11, r8, r11, asr #16
+    and r9, r5, r9, lsr #6
+    mul r7, r9, r7
+    uadd16 r7, r12, r7
+    smlawb r12, r3, r7, r4
     smlawt r7, r3, r7, r4
-    pkhtb r9, r7, r9, asr #16
-    str.w r12, [r0, #4]
-    str.w lr, [r0, #8]
-    str.w r9, [r0, #12]
-    str.w r11, [r0], #16
-    unpark r11, 0
-    cmp.w r0, r11
+    pkhtb r12, r7, r12, asr #16
+    str.w r10, [r0, #4]
+    str.w r11, [r0, #8]
+    str.w r12, [r0, #12]
+    str.w lr, [r0], #16
+    unpark lr, 0
+    cmp.w r0, lr
     bne.w 1b
-    park_close 5
+    park_close 2
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_round_ctru10
 
 function pqkem_ctru_m4_round_ctru11
     push.w {r4-r11, lr}
-    park_open 5
+    park_open 2
     constant lr, 0x4BD47501
     park 1, lr
     add.w lr, r0, r3, lsl #1
@@ -126,64 +120,58 @@ function pqkem_ctru_m4_round_ctru11
     unpark r3, 1
     movw r4, #32768
     mov.w r5, #0x00010001
-    movw r6, #1729
 1:
-    ldrb.w r7, [r2], #1
-    ldr.w r8, [r0, #0]
-    ldr.w r9, [r0, #4]
-    ldr.w r10, [r0, #8]
-    ldr.w r11, [r0, #12]
-    ldr.w r12, [r1, #4]
-    ldr.w lr, [r1, #8]
-    park 2, r11
-    ldr.w r11, [r1, #12]
-    park 3, r11
-    ldr.w r11, [r1], #16
-    orr r7, r7, r7, lsl #15
-    park 4, r10
-    and r10, r5, r7, lsr #0
-    mul r10, r10, r6
+    ldr.w r6, [r0, #0]
+    ldr.w r7, [r0, #4]
+    ldr.w r8, [r0, #8]
+    ldr.w r9, [r0, #12]
+    ldr.w r10, [r1, #4]
+    ldr.w r11, [r1, #8]
+    ldr.w r12, [r1, #12]
+    ldr.w lr, [r1], #16
+    uadd16 lr, r6, lr
+    uadd16 r10, r7, r10
     uadd16 r11, r8, r11
-    uadd16 r10, r11, r10
-    uadd16 r10, r10, r10
-    smlawb r11, r3, r10, r4
-    smlawt r10, r3, r10, r4
-    pkhtb r11, r10, r11, asr #16
-    and r10, r5, r7, lsr #2
-    mul r10, r10, r6
     uadd16 r12, r9, r12
-    uadd16 r10, r12, r10
-    uadd16 r10, r10, r10
-    smlawb r12, r3, r10, r4
-    smlawt r10, r3, r10, r4
-    pkhtb r12, r10, r12, asr #16
-    and r10, r5, r7, lsr #4
-    mul r10, r10, r6
-    unpark r9, 4
-    uadd16 lr, r9, lr
-    uadd16 r10, lr, r10
-    uadd16 r10, r10, r10
-    smlawb lr, r3, r10, r4
-    smlawt r10, r3, r10, r4
-    pkhtb lr, r10, lr, asr #16
-    and r7, r5, r7, lsr #6
-    mul r7, r7, r6
-    unpark r10, 2
-    unpark r9, 3
-    uadd16 r9, r10, r9
-    uadd16 r7, r9, r7
+    ldrb.w r9, [r2], #1
+    orr r9, r9, r9, lsl #15
+    and r8, r5, r9, lsr #0
+    movw r7, #1729
+    mul r8, r8, r7
+    uadd16 r8, lr, r8
+    uadd16 r8, r8, r8
+    smlawb lr, r3, r8, r4
+    smlawt r8, r3, r8, r4
+    pkhtb lr, r8, lr, asr #16
+    and r8, r5, r9, lsr #2
+    mul r8, r8, r7
+    uadd16 r8, r10, r8
+    uadd16 r8, r8, r8
+    smlawb r10, r3, r8, r4
+    smlawt r8, r3, r8, r4
+    pkhtb r10, r8, r10, asr #16
+    and r8, r5, r9, lsr #4
+    mul r8, r8, r7
+    uadd16 r8, r11, r8
+    uadd16 r8, r8, r8
+    smlawb r11, r3, r8, r4
+    smlawt r8, r3, r8, r4
+    pkhtb r11, r8, r11, asr #16
+    and r9, r5, r9, lsr #6
+    mul r7, r9, r7
+    uadd16 r7, r12, r7
     uadd16 r7, r7, r7
-    smlawb r9, r3, r7, r4
+    smlawb r12, r3, r7, r4
     smlawt r7, r3, r7, r4
-    pkhtb r9, r7, r9, asr #16
-    str.w r12, [r0, #4]
-    str.w lr, [r0, #8]
-    str.w r9, [r0, #12]
-    str.w r11, [r0], #16
-    unpark r11, 0
-    cmp.w r0, r11
+    pkhtb r12, r7, r12, asr #16
+    str.w r10, [r0, #4]
+    str.w r11, [r0, #8]
+    str.w r12, [r0, #12]
+    str.w lr, [r0], #16
+    unpark lr, 0
+    cmp.w r0, lr
     bne.w 1b
-    park_close 5
+    park_close 2
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_round_ctru11
 
@@ -199,36 +187,36 @@ function pqkem_ctru_m4_round_cntr10
     mov.w r5, #0x02000200
     unpark r6, 0
 1:
-    ldrb.w r7, [r2], #1
-    ldr.w r8, [r0, #0]
-    ldr.w r9, [r0, #4]
-    ldr.w r10, [r0, #8]
-    ldr.w r11, [r0, #12]
-    orr r7, r7, r7, lsl #15
+    ldr.w r7, [r0, #0]
+    ldr.w r8, [r0, #4]
+    ldr.w r9, [r0, #8]
+    ldr.w r10, [r0, #12]
+    ldrb.w r11, [r2], #1
+    orr r11, r11, r11, lsl #15
+    smlawb r12, r3, r7, r4
+    smlawt r7, r3, r7, r4
+    pkhtb r12, r7, r12, asr #16
+    and r7, r5, r11, lsl #9
+    eor r7, r12, r7
     smlawb r12, r3, r8, r4
     smlawt r8, r3, r8, r4
     pkhtb r12, r8, r12, asr #16
-    and r8, r5, r7, lsl #9
+    and r8, r5, r11, lsl #7
     eor r8, r12, r8
     smlawb r12, r3, r9, r4
     smlawt r9, r3, r9, r4
     pkhtb r12, r9, r12, asr #16
-    and r9, r5, r7, lsl #7
+    and r9, r5, r11, lsl #5
     eor r9, r12, r9
     smlawb r12, r3, r10, r4
     smlawt r10, r3, r10, r4
     pkhtb r12, r10, r12, asr #16
-    and r10, r5, r7, lsl #5
-    eor r10, r12, r10
-    smlawb r12, r3, r11, r4
-    smlawt r11, r3, r11, r4
-    pkhtb r12, r11, r12, asr #16
-    and r7, r5, r7, lsl #3
-    eor r7, r12, r7
-    str.w r9, [r0, #4]
-    str.w r10, [r0, #8]
-    str.w r7, [r0, #12]
-    str.w r8, [r0], #16
+    and r11, r5, r11, lsl #3
+    eor r11, r12, r11
+    str.w r8, [r0, #4]
+    str.w r9, [r0, #8]
+    str.w r11, [r0, #12]
+    str.w r7, [r0], #16
     cmp.w r0, r6
     bne.w 1b
     park_close 2

@@ -413,230 +413,228 @@ function pqkem_ctru_m4_product1024_multiply
     park 1, r2
     add.w lr, r0, #1024
     park 2, lr
+    unpark r1, 4
 1:
-    unpark r1, 0
-    ldr.w r2, [r1, #4]
-    ldr.w r3, [r1], #8
-    park 0, r1
-    unpark r1, 1
-    ldr.w r4, [r1, #1024]
-    ldr.w r5, [r1, #4]
-    ldr.w r6, [r1, #1028]
-    ldr.w r7, [r1, #8]
-    ldr.w r8, [r1, #1032]
-    ldr.w r9, [r1, #12]
-    ldr.w r10, [r1, #1036]
-    ldr.w r11, [r1], #16
-    park 1, r1
-    ldr.w r1, [r0, #0]
-    ldr.w r12, [r0, #1024]
-    ldr.w lr, [r0, #4]
-    park 5, r2
-    ldr.w r2, [r0, #1028]
-    park 6, r3
-    ldr.w r3, [r0, #8]
-    park 7, r10
-    ldr.w r10, [r0, #1032]
-    park 8, r1
-    ldr.w r1, [r0, #12]
-    park 9, r9
-    ldr.w r9, [r0, #1036]
-    park 10, r11
-    park 11, r9
-    smull r11, r9, r11, r9
-    smlal r11, r9, r4, r1
-    smlal r11, r9, r5, r10
-    smlal r11, r9, r6, r3
-    smlal r11, r9, r7, r2
-    smlal r11, r9, r8, lr
-    park 12, r1
-    unpark r1, 9
-    smlal r11, r9, r1, r12
-    unpark r1, 7
-    park 13, r4
-    unpark r4, 8
-    smlal r11, r9, r1, r4
+    unpark r2, 0
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2], #8
+    park 0, r2
+    unpark r2, 1
+    ldr.w r5, [r2, #1024]
+    ldr.w r6, [r2, #4]
+    ldr.w r7, [r2, #1028]
+    ldr.w r8, [r2, #8]
+    ldr.w r9, [r2, #1032]
+    ldr.w r10, [r2, #12]
+    ldr.w r11, [r2, #1036]
+    ldr.w r12, [r2], #16
+    park 1, r2
+    ldr.w r2, [r0, #0]
+    ldr.w lr, [r0, #1024]
+    park 5, r3
+    ldr.w r3, [r0, #4]
+    park 6, r4
+    ldr.w r4, [r0, #1028]
+    park 7, r12
+    ldr.w r12, [r0, #8]
+    park 8, r5
+    ldr.w r5, [r0, #1032]
+    park 9, r6
+    ldr.w r6, [r0, #12]
+    park 10, r6
+    ldr.w r6, [r0, #1036]
+    park 11, r2
+    park 12, r11
+    smull r2, r11, r2, r11
+    smlal r2, r11, lr, r10
+    smlal r2, r11, r3, r9
+    smlal r2, r11, r4, r8
+    smlal r2, r11, r12, r7
+    park 13, r12
+    unpark r12, 9
+    smlal r2, r11, r5, r12
+    unpark r12, 10
+    park 14, r5
+    unpark r5, 8
+    smlal r2, r11, r12, r5
+    unpark r12, 7
+    smlal r2, r11, r6, r12
+    unpark r12, 3
+    mul r12, r2, r12
+    smlal r2, r11, r12, r1
+    str.w r11, [r0, #1036]
+    unpark r11, 12
+    unpark r12, 6
+    smmulr r2, r11, r12
+    unpark r12, 5
+    mul r11, r11, r12
+    mls r11, r2, r1, r11
+    unpark r2, 11
+    smull r2, r12, r2, r10
+    smlal r2, r12, lr, r9
+    smlal r2, r12, r3, r8
+    smlal r2, r12, r4, r7
+    park 12, r4
+    unpark r4, 13
+    park 15, r7
+    unpark r7, 9
+    smlal r2, r12, r4, r7
+    unpark r4, 14
+    smlal r2, r12, r4, r5
+    unpark r4, 10
+    unpark r5, 7
+    smlal r2, r12, r4, r5
+    smlal r2, r12, r6, r11
     unpark r4, 3
-    mul r4, r11, r4
-    park 14, r10
-    unpark r10, 4
-    smlal r11, r9, r4, r10
-    str.w r9, [r0, #1036]
-    unpark r9, 11
-    unpark r4, 6
-    smmulr r11, r9, r4
+    mul r4, r2, r4
+    smlal r2, r12, r4, r1
+    str.w r12, [r0, #12]
+    unpark r12, 6
+    smmulr r4, r10, r12
+    unpark r2, 5
+    mul r10, r10, r2
+    mls r10, r4, r1, r10
+    unpark r4, 11
+    smull r4, r2, r4, r9
+    smlal r4, r2, lr, r8
+    unpark r12, 15
+    smlal r4, r2, r3, r12
+    unpark r12, 12
+    smlal r4, r2, r12, r7
+    unpark r12, 13
+    unpark r7, 8
+    smlal r4, r2, r12, r7
+    unpark r12, 14
+    smlal r4, r2, r12, r5
+    unpark r12, 10
+    smlal r4, r2, r12, r11
+    smlal r4, r2, r6, r10
+    unpark r12, 3
+    mul r12, r4, r12
+    smlal r4, r2, r12, r1
+    str.w r2, [r0, #1032]
+    unpark r2, 6
+    smmulr r12, r9, r2
     unpark r4, 5
     mul r9, r9, r4
-    mls r9, r11, r10, r9
-    smull r11, r1, r1, r9
-    unpark r4, 9
-    park 11, r9
-    unpark r9, 8
-    smlal r11, r1, r4, r9
-    smlal r11, r1, r8, r12
-    smlal r11, r1, r7, lr
-    smlal r11, r1, r6, r2
-    smlal r11, r1, r5, r3
-    unpark r4, 13
-    unpark r9, 14
-    smlal r11, r1, r4, r9
-    unpark r4, 10
-    unpark r9, 12
-    smlal r11, r1, r4, r9
-    unpark r4, 3
-    mul r4, r11, r4
-    smlal r11, r1, r4, r10
-    str.w r1, [r0, #12]
-    unpark r1, 6
-    smmulr r4, r9, r1
-    unpark r11, 5
-    mul r9, r9, r11
-    mls r9, r4, r10, r9
-    unpark r4, 10
-    unpark r11, 14
-    smull r4, r1, r4, r11
-    unpark r11, 13
-    smlal r4, r1, r11, r3
-    smlal r4, r1, r5, r2
-    smlal r4, r1, r6, lr
-    smlal r4, r1, r7, r12
-    unpark r11, 8
-    smlal r4, r1, r8, r11
-    unpark r11, 9
-    park 12, r3
-    unpark r3, 11
-    smlal r4, r1, r11, r3
-    unpark r3, 7
-    smlal r4, r1, r3, r9
-    unpark r11, 3
-    mul r11, r4, r11
-    smlal r4, r1, r11, r10
-    str.w r1, [r0, #1032]
-    unpark r1, 14
-    unpark r11, 6
-    smmulr r4, r1, r11
-    unpark r11, 5
-    mul r1, r1, r11
-    mls r1, r4, r10, r1
-    smull r4, r3, r3, r1
-    unpark r11, 9
-    smlal r4, r3, r11, r9
-    unpark r11, 11
-    smlal r4, r3, r8, r11
-    unpark r11, 8
-    smlal r4, r3, r7, r11
-    smlal r4, r3, r6, r12
-    smlal r4, r3, r5, lr
-    unpark r11, 13
-    smlal r4, r3, r11, r2
-    unpark r11, 10
-    park 14, r1
-    unpark r1, 12
-    smlal r4, r3, r11, r1
-    unpark r11, 3
-    mul r11, r4, r11
-    smlal r4, r3, r11, r10
-    str.w r3, [r0, #8]
-    unpark r3, 6
-    smmulr r11, r1, r3
-    unpark r4, 5
-    mul r1, r1, r4
-    mls r1, r11, r10, r1
-    unpark r11, 10
-    smull r11, r4, r11, r2
-    unpark r3, 13
-    smlal r11, r4, r3, lr
-    smlal r11, r4, r5, r12
-    unpark r3, 8
-    smlal r11, r4, r6, r3
-    unpark r3, 11
-    smlal r11, r4, r7, r3
-    smlal r11, r4, r8, r9
-    unpark r3, 9
-    park 12, lr
-    unpark lr, 14
-    smlal r11, r4, r3, lr
-    unpark lr, 7
-    smlal r11, r4, lr, r1
-    unpark r3, 3
-    mul r3, r11, r3
-    smlal r11, r4, r3, r10
-    str.w r4, [r0, #1028]
-    unpark r4, 6
-    smmulr r3, r2, r4
-    unpark r11, 5
-    mul r2, r2, r11
-    mls r2, r3, r10, r2
-    smull r3, lr, lr, r2
-    unpark r11, 9
-    smlal r3, lr, r11, r1
-    unpark r11, 14
-    smlal r3, lr, r8, r11
-    smlal r3, lr, r7, r9
-    unpark r11, 11
-    smlal r3, lr, r6, r11
-    unpark r11, 8
-    smlal r3, lr, r5, r11
-    unpark r11, 13
-    smlal r3, lr, r11, r12
-    unpark r11, 10
-    park 15, r2
-    unpark r2, 12
-    smlal r3, lr, r11, r2
-    unpark r11, 3
-    mul r11, r3, r11
-    smlal r3, lr, r11, r10
-    str.w lr, [r0, #4]
-    smmulr lr, r2, r4
-    unpark r11, 5
-    mul r2, r2, r11
-    mls r2, lr, r10, r2
-    unpark lr, 10
-    smull r3, lr, lr, r12
-    unpark r11, 13
-    unpark r4, 8
-    smlal r3, lr, r11, r4
-    unpark r4, 11
-    smlal r3, lr, r5, r4
-    smlal r3, lr, r6, r9
-    unpark r11, 14
-    smlal r3, lr, r7, r11
-    smlal r3, lr, r8, r1
-    unpark r4, 9
-    unpark r11, 15
-    smlal r3, lr, r4, r11
-    unpark r11, 7
-    smlal r3, lr, r11, r2
-    unpark r4, 3
-    mul r4, r3, r4
-    smlal r3, lr, r4, r10
-    str.w lr, [r0, #1024]
-    unpark lr, 6
-    smmulr lr, r12, lr
-    unpark r4, 5
-    mul r4, r12, r4
-    mls r4, lr, r10, r4
-    smull r4, r11, r11, r4
-    unpark lr, 9
-    smlal r4, r11, lr, r2
+    mls r9, r12, r1, r9
+    unpark r12, 11
+    smull r12, r4, r12, r8
     unpark r2, 15
-    smlal r4, r11, r8, r2
-    smlal r4, r11, r7, r1
-    unpark r1, 14
-    smlal r4, r11, r6, r1
-    smlal r4, r11, r5, r9
-    unpark r9, 13
-    unpark r5, 11
-    smlal r4, r11, r9, r5
+    smlal r12, r4, lr, r2
+    unpark r2, 9
+    smlal r12, r4, r3, r2
+    unpark r2, 12
+    smlal r12, r4, r2, r7
+    unpark r2, 13
+    smlal r12, r4, r2, r5
+    unpark r2, 14
+    smlal r12, r4, r2, r11
+    unpark r2, 10
+    smlal r12, r4, r2, r10
+    smlal r12, r4, r6, r9
+    unpark r2, 3
+    mul r2, r12, r2
+    smlal r12, r4, r2, r1
+    str.w r4, [r0, #8]
+    unpark r4, 6
+    smmulr r2, r8, r4
+    unpark r12, 5
+    mul r8, r8, r12
+    mls r8, r2, r1, r8
+    unpark r2, 11
+    unpark r12, 15
+    smull r2, r4, r2, r12
+    unpark r12, 9
+    smlal r2, r4, lr, r12
+    smlal r2, r4, r3, r7
+    unpark r7, 12
+    smlal r2, r4, r7, r5
+    unpark r7, 13
+    smlal r2, r4, r7, r11
+    unpark r7, 14
+    smlal r2, r4, r7, r10
+    unpark r7, 10
+    smlal r2, r4, r7, r9
+    smlal r2, r4, r6, r8
+    unpark r7, 3
+    mul r7, r2, r7
+    smlal r2, r4, r7, r1
+    str.w r4, [r0, #1028]
+    unpark r4, 15
+    unpark r7, 6
+    smmulr r2, r4, r7
+    unpark r7, 5
+    mul r4, r4, r7
+    mls r4, r2, r1, r4
+    unpark r2, 11
+    smull r2, r7, r2, r12
+    unpark r12, 8
+    smlal r2, r7, lr, r12
+    smlal r2, r7, r3, r5
+    unpark r5, 12
+    smlal r2, r7, r5, r11
+    unpark r5, 13
+    smlal r2, r7, r5, r10
+    unpark r5, 14
+    smlal r2, r7, r5, r9
     unpark r5, 10
-    unpark r9, 8
-    smlal r4, r11, r5, r9
-    unpark r9, 3
-    mul r9, r4, r9
-    smlal r4, r11, r9, r10
-    str.w r11, [r0], #16
-    unpark r11, 2
-    cmp.w r0, r11
+    smlal r2, r7, r5, r8
+    smlal r2, r7, r6, r4
+    unpark r5, 3
+    mul r5, r2, r5
+    smlal r2, r7, r5, r1
+    str.w r7, [r0, #4]
+    unpark r7, 9
+    unpark r5, 6
+    smmulr r2, r7, r5
+    unpark r5, 5
+    mul r7, r7, r5
+    mls r7, r2, r1, r7
+    unpark r2, 11
+    smull r2, r5, r2, r12
+    unpark r12, 7
+    smlal r2, r5, lr, r12
+    smlal r2, r5, r3, r11
+    unpark r12, 12
+    smlal r2, r5, r12, r10
+    unpark r12, 13
+    smlal r2, r5, r12, r9
+    unpark r12, 14
+    smlal r2, r5, r12, r8
+    unpark r12, 10
+    smlal r2, r5, r12, r4
+    smlal r2, r5, r6, r7
+    unpark r12, 3
+    mul r12, r2, r12
+    smlal r2, r5, r12, r1
+    str.w r5, [r0, #1024]
+    unpark r5, 8
+    unpark r12, 6
+    smmulr r12, r5, r12
+    unpark r2, 5
+    mul r2, r5, r2
+    mls r2, r12, r1, r2
+    unpark r12, 11
+    unpark r5, 7
+    smull r5, r12, r12, r5
+    smlal r5, r12, lr, r11
+    smlal r5, r12, r3, r10
+    unpark r10, 12
+    smlal r5, r12, r10, r9
+    unpark r9, 13
+    smlal r5, r12, r9, r8
+    unpark r8, 14
+    smlal r5, r12, r8, r4
+    unpark r4, 10
+    smlal r5, r12, r4, r7
+    smlal r5, r12, r6, r2
+    unpark r2, 3
+    mul r2, r5, r2
+    smlal r5, r12, r2, r1
+    str.w r12, [r0], #16
+    unpark r12, 2
+    cmp.w r0, r12
     bne.w 1b
     park_close 16
     pop.w {r4-r11, pc}

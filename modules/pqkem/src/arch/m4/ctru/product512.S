@@ -308,80 +308,79 @@ end_function pqkem_ctru_m4_product512_leaves
 
 function pqkem_ctru_m4_product512_multiply
     push.w {r4-r11, lr}
-    park_open 6
-    constant lr, 0x1CE0247F
-    park 3, lr
+    park_open 8
     constant lr, 0x05346481
+    park 3, lr
+    constant lr, 0x1CE0247F
     park 4, lr
     park 0, r1
     park 1, r2
     add.w lr, r0, #512
     park 2, lr
-    unpark r1, 4
+    unpark r1, 3
+    unpark r2, 4
 1:
-    unpark r2, 0
-    ldr.w r3, [r2, #4]
-    ldr.w r4, [r2], #8
-    park 0, r2
-    unpark r2, 1
-    ldr.w r5, [r2, #512]
-    ldr.w r6, [r2, #4]
-    ldr.w r7, [r2, #516]
-    ldr.w r8, [r2], #8
-    park 1, r2
-    ldr.w r2, [r0, #0]
-    ldr.w r9, [r0, #512]
-    ldr.w r10, [r0, #4]
-    ldr.w r11, [r0, #516]
-    smull r12, lr, r8, r11
-    smlal r12, lr, r5, r10
-    smlal r12, lr, r6, r9
-    smlal r12, lr, r7, r2
-    park 5, r8
-    unpark r8, 3
-    mul r8, r12, r8
-    smlal r12, lr, r8, r1
-    str.w lr, [r0, #516]
-    smmulr lr, r11, r4
-    mul r11, r11, r3
-    mls r11, lr, r1, r11
-    smull lr, r8, r7, r11
-    smlal lr, r8, r6, r2
-    smlal lr, r8, r5, r9
-    unpark r12, 5
-    smlal lr, r8, r12, r10
-    unpark r12, 3
-    mul r12, lr, r12
-    smlal lr, r8, r12, r1
-    str.w r8, [r0, #4]
-    smmulr r8, r10, r4
-    mul r10, r10, r3
-    mls r10, r8, r1, r10
-    unpark r8, 5
-    smull r12, lr, r8, r9
-    smlal r12, lr, r5, r2
-    smlal r12, lr, r6, r11
-    smlal r12, lr, r7, r10
-    unpark r8, 3
-    mul r8, r12, r8
-    smlal r12, lr, r8, r1
-    str.w lr, [r0, #512]
-    smmulr r4, r9, r4
-    mul r3, r9, r3
-    mls r3, r4, r1, r3
-    smull r3, r7, r7, r3
-    smlal r3, r7, r6, r10
-    smlal r3, r7, r5, r11
-    unpark r11, 5
-    smlal r3, r7, r11, r2
-    unpark r2, 3
-    mul r2, r3, r2
-    smlal r3, r7, r2, r1
-    str.w r7, [r0], #8
-    unpark r7, 2
-    cmp.w r0, r7
+    unpark r3, 0
+    ldr.w r4, [r3, #4]
+    ldr.w r5, [r3], #8
+    park 0, r3
+    unpark r3, 1
+    ldr.w r6, [r3, #512]
+    ldr.w r7, [r3, #4]
+    ldr.w r8, [r3, #516]
+    ldr.w r9, [r3], #8
+    park 1, r3
+    smmulr r3, r6, r5
+    mul r10, r6, r4
+    mls r10, r3, r1, r10
+    smmulr r3, r7, r5
+    mul r11, r7, r4
+    mls r11, r3, r1, r11
+    smmulr r5, r8, r5
+    mul r4, r8, r4
+    mls r4, r5, r1, r4
+    ldr.w r5, [r0, #0]
+    ldr.w r3, [r0, #512]
+    ldr.w r12, [r0, #4]
+    ldr.w lr, [r0, #516]
+    park 5, r10
+    smull r8, r10, r5, r8
+    park 6, r11
+    park 7, r5
+    smull r11, r5, r5, r7
+    smlal r8, r10, r3, r7
+    smlal r11, r5, r3, r6
+    smlal r8, r10, r12, r6
+    smlal r11, r5, r12, r9
+    smlal r8, r10, lr, r9
+    smlal r11, r5, lr, r4
+    mul r7, r8, r2
+    smlal r8, r10, r7, r1
+    str.w r10, [r0, #516]
+    mul r10, r11, r2
+    smlal r11, r5, r10, r1
+    str.w r5, [r0, #4]
+    unpark r5, 7
+    smull r6, r10, r5, r6
+    smull r5, r11, r5, r9
+    smlal r6, r10, r3, r9
+    smlal r5, r11, r3, r4
+    smlal r6, r10, r12, r4
+    unpark r4, 6
+    smlal r5, r11, r12, r4
+    smlal r6, r10, lr, r4
+    unpark r4, 5
+    smlal r5, r11, lr, r4
+    mul r4, r6, r2
+    smlal r6, r10, r4, r1
+    str.w r10, [r0, #512]
+    mul r10, r5, r2
+    smlal r5, r11, r10, r1
+    str.w r11, [r0], #8
+    unpark r11, 2
+    cmp.w r0, r11
     bne.w 1b
-    park_close 6
+    park_close 8
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_product512_multiply
 

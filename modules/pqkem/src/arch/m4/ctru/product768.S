@@ -356,146 +356,135 @@ end_function pqkem_ctru_m4_product768_leaves
 
 function pqkem_ctru_m4_product768_multiply
     push.w {r4-r11, lr}
-    park_open 12
-    constant lr, 0x7D1FE37F
-    park 3, lr
+    park_open 14
     constant lr, 0x032C2381
+    park 3, lr
+    constant lr, 0x7D1FE37F
     park 4, lr
     park 0, r1
     park 1, r2
     add.w lr, r0, #768
     park 2, lr
-1:
-    unpark r1, 0
-    ldr.w r2, [r1, #4]
-    ldr.w r3, [r1], #8
-    park 0, r1
-    unpark r1, 1
-    ldr.w r4, [r1, #768]
-    ldr.w r5, [r1, #4]
-    ldr.w r6, [r1, #772]
-    ldr.w r7, [r1, #8]
-    ldr.w r8, [r1, #776]
-    ldr.w r9, [r1], #12
-    park 1, r1
-    ldr.w r1, [r0, #0]
-    ldr.w r10, [r0, #768]
-    ldr.w r11, [r0, #4]
-    ldr.w r12, [r0, #772]
-    ldr.w lr, [r0, #8]
-    park 5, r2
-    ldr.w r2, [r0, #776]
-    park 6, r9
-    park 7, r3
-    smull r9, r3, r9, r2
-    smlal r9, r3, r4, lr
-    smlal r9, r3, r5, r12
-    smlal r9, r3, r6, r11
-    smlal r9, r3, r7, r10
-    smlal r9, r3, r8, r1
-    park 8, lr
-    unpark lr, 3
-    mul lr, r9, lr
-    park 9, r4
-    unpark r4, 4
-    smlal r9, r3, lr, r4
-    str.w r3, [r0, #776]
-    unpark r3, 7
-    smmulr lr, r2, r3
-    unpark r9, 5
-    mul r2, r2, r9
-    mls r2, lr, r4, r2
-    smull lr, r9, r8, r2
-    smlal lr, r9, r7, r1
-    smlal lr, r9, r6, r10
-    smlal lr, r9, r5, r11
-    park 10, r8
-    unpark r8, 9
-    smlal lr, r9, r8, r12
-    unpark r8, 6
-    park 11, r7
-    unpark r7, 8
-    smlal lr, r9, r8, r7
-    unpark r8, 3
-    mul r8, lr, r8
-    smlal lr, r9, r8, r4
-    str.w r9, [r0, #8]
-    smmulr r9, r7, r3
-    unpark r8, 5
-    mul r7, r7, r8
-    mls r7, r9, r4, r7
-    unpark r9, 6
-    smull lr, r9, r9, r12
-    unpark r8, 9
-    smlal lr, r9, r8, r11
-    smlal lr, r9, r5, r10
-    smlal lr, r9, r6, r1
-    unpark r8, 11
-    smlal lr, r9, r8, r2
-    unpark r8, 10
-    smlal lr, r9, r8, r7
-    unpark r8, 3
-    mul r8, lr, r8
-    smlal lr, r9, r8, r4
-    str.w r9, [r0, #772]
-    smmulr r9, r12, r3
-    unpark r8, 5
-    mul r12, r12, r8
-    mls r12, r9, r4, r12
-    unpark r9, 10
-    smull lr, r9, r9, r12
-    unpark r8, 11
-    smlal lr, r9, r8, r7
-    smlal lr, r9, r6, r2
-    smlal lr, r9, r5, r1
-    unpark r8, 9
-    smlal lr, r9, r8, r10
-    unpark r8, 6
-    smlal lr, r9, r8, r11
-    unpark r8, 3
-    mul r8, lr, r8
-    smlal lr, r9, r8, r4
-    str.w r9, [r0, #4]
-    smmulr r9, r11, r3
-    unpark r8, 5
-    mul r11, r11, r8
-    mls r11, r9, r4, r11
-    unpark r9, 6
-    smull lr, r9, r9, r10
-    unpark r8, 9
-    smlal lr, r9, r8, r1
-    smlal lr, r9, r5, r2
-    smlal lr, r9, r6, r7
-    unpark r8, 11
-    smlal lr, r9, r8, r12
-    unpark r8, 10
-    smlal lr, r9, r8, r11
-    unpark r8, 3
-    mul r8, lr, r8
-    smlal lr, r9, r8, r4
-    str.w r9, [r0, #768]
-    smmulr r3, r10, r3
-    unpark r9, 5
-    mul r9, r10, r9
-    mls r9, r3, r4, r9
-    unpark r3, 10
-    smull r9, r3, r3, r9
-    unpark r10, 11
-    smlal r9, r3, r10, r11
-    smlal r9, r3, r6, r12
-    smlal r9, r3, r5, r7
-    unpark r7, 9
-    smlal r9, r3, r7, r2
-    unpark r2, 6
-    smlal r9, r3, r2, r1
     unpark r1, 3
-    mul r1, r9, r1
-    smlal r9, r3, r1, r4
-    str.w r3, [r0], #12
-    unpark r3, 2
-    cmp.w r0, r3
+1:
+    unpark r2, 0
+    ldr.w r3, [r2, #4]
+    ldr.w r4, [r2], #8
+    park 0, r2
+    unpark r2, 1
+    ldr.w r5, [r2, #768]
+    ldr.w r6, [r2, #4]
+    ldr.w r7, [r2, #772]
+    ldr.w r8, [r2, #8]
+    ldr.w r9, [r2, #776]
+    ldr.w r10, [r2], #12
+    park 1, r2
+    smmulr r2, r5, r4
+    mul r11, r5, r3
+    mls r11, r2, r1, r11
+    smmulr r2, r6, r4
+    mul r12, r6, r3
+    mls r12, r2, r1, r12
+    smmulr r2, r7, r4
+    mul lr, r7, r3
+    mls lr, r2, r1, lr
+    smmulr r2, r8, r4
+    park 5, r11
+    mul r11, r8, r3
+    mls r11, r2, r1, r11
+    smmulr r4, r9, r4
+    mul r3, r9, r3
+    mls r3, r4, r1, r3
+    ldr.w r4, [r0, #0]
+    ldr.w r2, [r0, #768]
+    park 6, r12
+    ldr.w r12, [r0, #4]
+    park 7, lr
+    ldr.w lr, [r0, #772]
+    park 8, r11
+    ldr.w r11, [r0, #8]
+    park 9, r3
+    ldr.w r3, [r0, #776]
+    park 10, r3
+    smull r9, r3, r4, r9
+    park 11, r4
+    park 12, r10
+    smull r4, r10, r4, r8
+    smlal r9, r3, r2, r8
+    smlal r4, r10, r2, r7
+    smlal r9, r3, r12, r7
+    smlal r4, r10, r12, r6
+    smlal r9, r3, lr, r6
+    smlal r4, r10, lr, r5
+    smlal r9, r3, r11, r5
+    unpark r8, 12
+    smlal r4, r10, r11, r8
+    park 13, r11
+    unpark r11, 10
+    smlal r9, r3, r11, r8
+    unpark r8, 9
+    smlal r4, r10, r11, r8
+    unpark r11, 4
+    mul r8, r9, r11
+    smlal r9, r3, r8, r1
+    str.w r3, [r0, #776]
+    mul r3, r4, r11
+    smlal r4, r10, r3, r1
+    str.w r10, [r0, #8]
+    unpark r10, 11
+    smull r7, r3, r10, r7
+    smull r4, r8, r10, r6
+    smlal r7, r3, r2, r6
+    smlal r4, r8, r2, r5
+    smlal r7, r3, r12, r5
+    unpark r6, 12
+    smlal r4, r8, r12, r6
+    smlal r7, r3, lr, r6
+    unpark r9, 9
+    smlal r4, r8, lr, r9
+    unpark r6, 13
+    smlal r7, r3, r6, r9
+    unpark r9, 8
+    smlal r4, r8, r6, r9
+    unpark r6, 10
+    smlal r7, r3, r6, r9
+    unpark r9, 7
+    smlal r4, r8, r6, r9
+    mul r6, r7, r11
+    smlal r7, r3, r6, r1
+    str.w r3, [r0, #772]
+    mul r3, r4, r11
+    smlal r4, r8, r3, r1
+    str.w r8, [r0, #4]
+    smull r5, r8, r10, r5
+    unpark r3, 12
+    smull r10, r4, r10, r3
+    smlal r5, r8, r2, r3
+    unpark r3, 9
+    smlal r10, r4, r2, r3
+    smlal r5, r8, r12, r3
+    unpark r3, 8
+    smlal r10, r4, r12, r3
+    smlal r5, r8, lr, r3
+    smlal r10, r4, lr, r9
+    unpark lr, 13
+    smlal r5, r8, lr, r9
+    unpark r9, 6
+    smlal r10, r4, lr, r9
+    unpark lr, 10
+    smlal r5, r8, lr, r9
+    unpark r9, 5
+    smlal r10, r4, lr, r9
+    mul r9, r5, r11
+    smlal r5, r8, r9, r1
+    str.w r8, [r0, #768]
+    mul r11, r10, r11
+    smlal r10, r4, r11, r1
+    str.w r4, [r0], #12
+    unpark r4, 2
+    cmp.w r0, r4
     bne.w 1b
-    park_close 12
+    park_close 14
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_product768_multiply
 

@@ -743,154 +743,133 @@ end_function pqkem_ctru_m4_ring1024_tail
 
 function pqkem_ctru_m4_ring1024_multiply
     push.w {r4-r11, lr}
-    park_open 9
+    park_open 12
     constant lr, 0x74563281
     park 1, lr
     add.w lr, r0, #2048
     park 0, lr
     movw r3, #3457
+    movw r4, #34496
 1:
-    ldr.w r4, [r0, #0]
-    ldr.w r5, [r0, #4]
-    ldr.w r6, [r0, #8]
-    ldr.w r7, [r0, #12]
-    ldr.w r8, [r2, #4]
-    ldr.w r9, [r2, #8]
-    ldr.w r10, [r2, #12]
-    ldr.w r11, [r2], #16
-    ldr.w r12, [r1], #4
-    smuadx lr, r4, r10
-    smladx lr, r5, r9, lr
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r0, #12]
+    ldr.w r9, [r2, #4]
+    ldr.w r10, [r2, #8]
+    ldr.w r11, [r2, #12]
+    ldr.w r12, [r2], #16
+    ldr.w lr, [r1], #4
+    park 2, r8
+    smulwb r8, lr, r11
+    smlabb r8, r8, r3, r4
+    park 3, r11
+    smulwt r11, lr, r11
+    smlabb r11, r11, r3, r4
+    pkhtb r8, r11, r8, asr #16
+    smulwb r11, lr, r10
+    smlabb r11, r11, r3, r4
+    park 4, r10
+    smulwt r10, lr, r10
+    smlabb r10, r10, r3, r4
+    pkhtb r11, r10, r11, asr #16
+    smulwb r10, lr, r9
+    smlabb r10, r10, r3, r4
+    park 5, lr
+    smulwt lr, lr, r9
+    smlabb lr, lr, r3, r4
+    pkhtb r10, lr, r10, asr #16
+    smuadx lr, r5, r12
     smladx lr, r6, r8, lr
     smladx lr, r7, r11, lr
-    park 2, r7
-    unpark r7, 1
-    mul lr, lr, r7
-    movw r7, #34496
-    smlatb lr, lr, r3, r7
-    park 3, r12
-    smulwt r12, r12, r10
-    smlabb r12, r12, r3, r7
-    pkhbt r7, r10, r9, lsl #0
-    smuad r7, r4, r7
-    park 4, r4
-    pkhbt r4, r9, r8, lsl #0
-    smlad r7, r5, r4, r7
-    park 5, r4
-    pkhbt r4, r8, r11, lsl #0
-    smlad r7, r6, r4, r7
-    park 6, r4
-    pkhbt r4, r11, r12, lsl #0
-    park 7, r12
-    unpark r12, 2
-    smlad r7, r12, r4, r7
-    unpark r4, 1
-    mul r7, r7, r4
-    movw r4, #34496
-    smlatb r7, r7, r3, r4
-    pkhtb r7, lr, r7, asr #16
-    str.w r7, [r0, #12]
-    unpark r7, 3
-    smulwb r10, r7, r10
-    smlabb r10, r10, r3, r4
-    unpark lr, 4
-    smuadx lr, lr, r9
-    smladx lr, r5, r8, lr
-    smladx lr, r6, r11, lr
-    park 8, r8
-    unpark r8, 7
-    pkhtb r8, r10, r8, asr #16
-    smlad lr, r12, r8, lr
+    park 6, r11
+    unpark r11, 2
+    smladx lr, r11, r10, lr
+    park 7, r10
     unpark r10, 1
     mul lr, lr, r10
     smlatb lr, lr, r3, r4
-    smulwt r7, r7, r9
-    smlabb r7, r7, r3, r4
-    unpark r4, 4
-    unpark r10, 5
-    smuad r10, r4, r10
-    unpark r4, 6
-    smlad r10, r5, r4, r10
-    pkhbt r4, r11, r8, lsl #16
-    smlad r10, r6, r4, r10
-    pkhtb r7, r7, r8, asr #16
-    smlad r10, r12, r7, r10
-    unpark r12, 1
-    mul r10, r10, r12
-    movw r12, #34496
-    smlatb r10, r10, r3, r12
-    pkhtb r10, lr, r10, asr #16
-    str.w r10, [r0, #8]
-    unpark r10, 3
-    smulwb r9, r10, r9
-    smlabb r9, r9, r3, r12
-    unpark lr, 4
-    unpark r10, 8
-    smuadx lr, lr, r10
-    smladx lr, r5, r11, lr
-    pkhbt r8, r8, r7, lsl #16
-    smlad lr, r6, r8, lr
-    pkhtb r9, r9, r7, asr #16
-    park 5, r8
-    unpark r8, 2
-    smlad lr, r8, r9, lr
-    unpark r8, 1
-    mul lr, lr, r8
-    smlatb lr, lr, r3, r12
-    unpark r8, 3
-    smulwt r10, r8, r10
-    smlabb r10, r10, r3, r12
+    park 8, lr
+    smuadx lr, r5, r9
+    smladx lr, r6, r12, lr
+    smladx lr, r7, r8, lr
+    park 9, r8
+    unpark r8, 6
+    smladx lr, r11, r8, lr
+    mul lr, lr, r10
+    smlatb lr, lr, r3, r4
     unpark r8, 4
-    unpark r12, 6
-    smuad r12, r8, r12
-    smlad r12, r5, r4, r12
-    pkhbt r7, r7, r9, lsl #16
-    smlad r12, r6, r7, r12
-    pkhtb r10, r10, r9, asr #16
-    park 6, r7
-    unpark r7, 2
-    smlad r12, r7, r10, r12
-    unpark r7, 1
-    mul r12, r12, r7
-    movw r7, #34496
-    smlatb r12, r12, r3, r7
-    pkhtb r12, lr, r12, asr #16
-    str.w r12, [r0, #4]
-    unpark r12, 3
-    unpark lr, 8
-    smulwb lr, r12, lr
-    smlabb lr, lr, r3, r7
-    smuadx r8, r8, r11
-    unpark r12, 5
-    smlad r8, r5, r12, r8
-    pkhbt r9, r9, r10, lsl #16
-    smlad r8, r6, r9, r8
-    pkhtb lr, lr, r10, asr #16
-    unpark r9, 2
-    smlad r8, r9, lr, r8
-    unpark r12, 1
-    mul r8, r8, r12
-    smlatb r8, r8, r3, r7
-    unpark r12, 3
-    smulwt r11, r12, r11
-    smlabb r11, r11, r3, r7
-    unpark r12, 4
-    smuad r4, r12, r4
-    unpark r12, 6
-    smlad r4, r5, r12, r4
-    pkhbt r10, r10, lr, lsl #16
-    smlad r4, r6, r10, r4
-    pkhtb lr, r11, lr, asr #16
-    smlad r4, r9, lr, r4
-    unpark lr, 1
-    mul lr, r4, lr
-    smlatb r7, lr, r3, r7
-    pkhtb r7, r8, r7, asr #16
-    str.w r7, [r0], #16
-    unpark r7, 0
-    cmp.w r0, r7
+    park 10, lr
+    smuadx lr, r5, r8
+    smladx lr, r6, r9, lr
+    smladx lr, r7, r12, lr
+    unpark r8, 9
+    smladx lr, r11, r8, lr
+    mul lr, lr, r10
+    smlatb lr, lr, r3, r4
+    unpark r8, 3
+    park 11, lr
+    smuadx lr, r5, r8
+    unpark r8, 4
+    smladx lr, r6, r8, lr
+    smladx lr, r7, r9, lr
+    smladx lr, r11, r12, lr
+    mul lr, lr, r10
+    smlatb lr, lr, r3, r4
+    unpark r10, 5
+    smulwt r10, r10, r11
+    smlabb r10, r10, r3, r4
+    pkhbt r10, r5, r10, lsl #0
+    pkhbt r5, r6, r5, lsl #0
+    pkhbt r6, r7, r6, lsl #0
+    pkhbt r7, r11, r7, lsl #0
+    unpark r11, 3
+    smuad r11, r10, r11
+    smlad r11, r5, r8, r11
+    smlad r11, r6, r9, r11
+    smlad r11, r7, r12, r11
+    unpark r8, 1
+    mul r11, r11, r8
+    smlatb r11, r11, r3, r4
+    pkhtb r11, lr, r11, asr #16
+    str.w r11, [r0, #12]
+    unpark r11, 4
+    smuad r11, r10, r11
+    smlad r11, r5, r9, r11
+    smlad r11, r6, r12, r11
+    unpark lr, 9
+    smlad r11, r7, lr, r11
+    mul r11, r11, r8
+    smlatb r11, r11, r3, r4
+    unpark r8, 11
+    pkhtb r11, r8, r11, asr #16
+    str.w r11, [r0, #8]
+    smuad r9, r10, r9
+    smlad r9, r5, r12, r9
+    smlad r9, r6, lr, r9
+    unpark r11, 6
+    smlad r9, r7, r11, r9
+    unpark r8, 1
+    mul r9, r9, r8
+    smlatb r9, r9, r3, r4
+    unpark r8, 10
+    pkhtb r9, r8, r9, asr #16
+    str.w r9, [r0, #4]
+    smuad r12, r10, r12
+    smlad r12, r5, lr, r12
+    smlad r12, r6, r11, r12
+    unpark r11, 7
+    smlad r12, r7, r11, r12
+    unpark r11, 1
+    mul r11, r12, r11
+    smlatb r11, r11, r3, r4
+    unpark r12, 8
+    pkhtb r11, r12, r11, asr #16
+    str.w r11, [r0], #16
+    unpark r11, 0
+    cmp.w r0, r11
     bne.w 1b
-    park_close 9
+    park_close 12
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_ring1024_multiply
 

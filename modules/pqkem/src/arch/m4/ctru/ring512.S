@@ -599,7 +599,7 @@ end_function pqkem_ctru_m4_ring512_tail
 
 function pqkem_ctru_m4_ring512_multiply
     push.w {r4-r11, lr}
-    park_open 3
+    park_open 2
     constant lr, 0x74563281
     park 1, lr
     add.w lr, r0, #1024
@@ -613,43 +613,39 @@ function pqkem_ctru_m4_ring512_multiply
     ldr.w r8, [r2, #4]
     ldr.w r9, [r2], #8
     ldr.w r10, [r1], #4
-    smuadx r11, r6, r8
-    smladx r11, r7, r9, r11
-    mul r11, r11, r5
-    smlatb r11, r11, r3, r4
+    smulwb r11, r10, r8
+    smlabb r11, r11, r3, r4
     smulwt r12, r10, r8
     smlabb r12, r12, r3, r4
-    pkhbt lr, r8, r9, lsl #0
-    smuad lr, r6, lr
-    park 2, r12
-    pkhbt r12, r9, r12, lsl #0
-    smlad lr, r7, r12, lr
+    pkhtb r11, r12, r11, asr #16
+    smuadx r12, r6, r9
+    smladx r12, r7, r11, r12
+    mul r12, r12, r5
+    smlatb r12, r12, r3, r4
+    smuadx lr, r6, r8
+    smladx lr, r7, r9, lr
     mul lr, lr, r5
     smlatb lr, lr, r3, r4
-    pkhtb lr, r11, lr, asr #16
-    str.w lr, [r0, #4]
-    smulwb r8, r10, r8
-    smlabb r8, r8, r3, r4
-    smuadx lr, r6, r9
-    unpark r11, 2
-    pkhtb r11, r8, r11, asr #16
-    smlad lr, r7, r11, lr
-    mul lr, lr, r5
-    smlatb lr, lr, r3, r4
-    smulwt r10, r10, r9
+    smulwt r10, r10, r7
     smlabb r10, r10, r3, r4
-    pkhbt r9, r9, r11, lsl #16
-    smuad r9, r6, r9
-    pkhtb r11, r10, r11, asr #16
-    smlad r9, r7, r11, r9
+    pkhbt r10, r6, r10, lsl #0
+    pkhbt r6, r7, r6, lsl #0
+    smuad r8, r10, r8
+    smlad r8, r6, r9, r8
+    mul r8, r8, r5
+    smlatb r8, r8, r3, r4
+    pkhtb r8, lr, r8, asr #16
+    str.w r8, [r0, #4]
+    smuad r9, r10, r9
+    smlad r9, r6, r11, r9
     mul r9, r9, r5
     smlatb r9, r9, r3, r4
-    pkhtb r9, lr, r9, asr #16
+    pkhtb r9, r12, r9, asr #16
     str.w r9, [r0], #8
     unpark r9, 0
     cmp.w r0, r9
     bne.w 1b
-    park_close 3
+    park_close 2
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_ring512_multiply
 

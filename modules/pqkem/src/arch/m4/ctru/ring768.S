@@ -671,95 +671,86 @@ end_function pqkem_ctru_m4_ring768_tail
 
 function pqkem_ctru_m4_ring768_multiply
     push.w {r4-r11, lr}
-    park_open 4
+    park_open 6
     constant lr, 0x74563281
     park 1, lr
     add.w lr, r0, #1536
     park 0, lr
     movw r3, #3457
-1:
-    ldr.w r4, [r0, #0]
-    ldr.w r5, [r0, #4]
-    ldr.w r6, [r0, #8]
-    ldr.w r7, [r2, #4]
-    ldr.w r8, [r2, #8]
-    ldr.w r9, [r2], #12
-    ldr.w r10, [r1], #4
-    smuadx r11, r4, r8
-    smladx r11, r5, r7, r11
-    smladx r11, r6, r9, r11
-    unpark r12, 1
-    mul r11, r11, r12
-    movw lr, #34496
-    smlatb r11, r11, r3, lr
-    smulwt r12, r10, r8
-    smlabb r12, r12, r3, lr
-    pkhbt lr, r8, r7, lsl #0
-    smuad lr, r4, lr
-    park 2, r4
-    pkhbt r4, r7, r9, lsl #0
-    smlad lr, r5, r4, lr
-    park 3, r4
-    pkhbt r4, r9, r12, lsl #0
-    smlad lr, r6, r4, lr
-    unpark r4, 1
-    mul lr, lr, r4
     movw r4, #34496
-    smlatb lr, lr, r3, r4
+1:
+    ldr.w r5, [r0, #0]
+    ldr.w r6, [r0, #4]
+    ldr.w r7, [r0, #8]
+    ldr.w r8, [r2, #4]
+    ldr.w r9, [r2, #8]
+    ldr.w r10, [r2], #12
+    ldr.w r11, [r1], #4
+    smulwb r12, r11, r9
+    smlabb r12, r12, r3, r4
+    smulwt lr, r11, r9
+    smlabb lr, lr, r3, r4
+    pkhtb r12, lr, r12, asr #16
+    smulwb lr, r11, r8
+    smlabb lr, lr, r3, r4
+    park 2, r11
+    smulwt r11, r11, r8
+    smlabb r11, r11, r3, r4
     pkhtb lr, r11, lr, asr #16
-    str.w lr, [r0, #8]
-    smulwb r8, r10, r8
-    smlabb r8, r8, r3, r4
-    unpark lr, 2
-    smuadx r11, lr, r7
-    smladx r11, r5, r9, r11
-    pkhtb r12, r8, r12, asr #16
-    smlad r11, r6, r12, r11
-    unpark r8, 1
-    mul r11, r11, r8
-    smlatb r11, r11, r3, r4
-    smulwt r8, r10, r7
-    smlabb r8, r8, r3, r4
-    unpark r4, 3
-    smuad r4, lr, r4
-    pkhbt lr, r9, r12, lsl #16
-    smlad r4, r5, lr, r4
-    pkhtb r8, r8, r12, asr #16
-    smlad r4, r6, r8, r4
+    smuadx r11, r5, r10
+    smladx r11, r6, r12, r11
+    smladx r11, r7, lr, r11
     park 3, lr
     unpark lr, 1
-    mul r4, r4, lr
-    movw lr, #34496
-    smlatb r4, r4, r3, lr
-    pkhtb r4, r11, r4, asr #16
-    str.w r4, [r0, #4]
-    smulwb r7, r10, r7
-    smlabb r7, r7, r3, lr
-    unpark r4, 2
-    smuadx r11, r4, r9
-    pkhbt r12, r12, r8, lsl #16
-    smlad r11, r5, r12, r11
-    pkhtb r7, r7, r8, asr #16
-    smlad r11, r6, r7, r11
-    unpark r12, 1
-    mul r11, r11, r12
-    smlatb r11, r11, r3, lr
-    smulwt r9, r10, r9
-    smlabb r9, r9, r3, lr
-    unpark r10, 3
-    smuad r10, r4, r10
-    pkhbt r8, r8, r7, lsl #16
-    smlad r10, r5, r8, r10
-    pkhtb r7, r9, r7, asr #16
-    smlad r10, r6, r7, r10
-    mul r12, r10, r12
-    smlatb lr, r12, r3, lr
-    pkhtb lr, r11, lr, asr #16
-    str.w lr, [r0], #12
-    unpark lr, 0
-    cmp.w r0, lr
+    mul r11, r11, lr
+    smlatb r11, r11, r3, r4
+    park 4, r11
+    smuadx r11, r5, r8
+    smladx r11, r6, r10, r11
+    smladx r11, r7, r12, r11
+    mul r11, r11, lr
+    smlatb r11, r11, r3, r4
+    park 5, r11
+    smuadx r11, r5, r9
+    smladx r11, r6, r8, r11
+    smladx r11, r7, r10, r11
+    mul r11, r11, lr
+    smlatb r11, r11, r3, r4
+    unpark lr, 2
+    smulwt lr, lr, r7
+    smlabb lr, lr, r3, r4
+    pkhbt lr, r5, lr, lsl #0
+    pkhbt r5, r6, r5, lsl #0
+    pkhbt r6, r7, r6, lsl #0
+    smuad r9, lr, r9
+    smlad r9, r5, r8, r9
+    smlad r9, r6, r10, r9
+    unpark r7, 1
+    mul r9, r9, r7
+    smlatb r9, r9, r3, r4
+    pkhtb r9, r11, r9, asr #16
+    str.w r9, [r0, #8]
+    smuad r8, lr, r8
+    smlad r8, r5, r10, r8
+    smlad r8, r6, r12, r8
+    mul r8, r8, r7
+    smlatb r8, r8, r3, r4
+    unpark r9, 5
+    pkhtb r8, r9, r8, asr #16
+    str.w r8, [r0, #4]
+    smuad r10, lr, r10
+    smlad r10, r5, r12, r10
+    unpark r12, 3
+    smlad r10, r6, r12, r10
+    mul r7, r10, r7
+    smlatb r7, r7, r3, r4
+    unpark r10, 4
+    pkhtb r7, r10, r7, asr #16
+    str.w r7, [r0], #12
+    unpark r7, 0
+    cmp.w r0, r7
     bne.w 1b
-    park_close 4
+    park_close 6
     pop.w {r4-r11, pc}
 end_function pqkem_ctru_m4_ring768_multiply
 
