@@ -33,7 +33,7 @@ static void serve(void *unused1, void *unused2, void *unused3)
 }
 
 K_THREAD_DEFINE(server, CONFIG_MAIN_STACK_SIZE, serve, NULL, NULL, NULL,
-                K_LOWEST_APPLICATION_THREAD_PRIO, 0, SYS_FOREVER_MS);
+                CONFIG_MAIN_THREAD_PRIORITY, 0, SYS_FOREVER_MS);
 
 void start_server(void)
 {
