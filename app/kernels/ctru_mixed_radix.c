@@ -117,5 +117,6 @@ uint32_t ctru_mixed_radix_divide(const struct ctru_mixed_radix *tables, int16_t 
     split(tables, key);
     multiply_pairs(tables, key, a);
     merge(tables, key);
+    make_canonical(key, N);
     return invertible;
 }

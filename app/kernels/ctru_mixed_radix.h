@@ -1,6 +1,6 @@
 /* The CTRU paper's mixed-radix transform for n = 768, in portable C. After the library's seven
  * layers, a radix-3 layer cuts each block into three of two coefficients. The library keeps the
- * blocks of six, which measures faster; this is here to show it. */
+ * blocks of six, which multiply faster and divide as fast; this is here to show it. */
 #ifndef BENCH_CTRU_MIXED_RADIX_H
 #define BENCH_CTRU_MIXED_RADIX_H
 
@@ -23,7 +23,7 @@ void ctru_mixed_radix_init(struct ctru_mixed_radix *tables);
 void ctru_mixed_radix_multiply(const struct ctru_mixed_radix *tables, int16_t *out,
                                const int16_t *r, int16_t *key);
 
-/* The fields, centred, of the public key of g / (2s + 1), or zero if there is none. `scratch` holds
+/* The fields of the public key of g / (2s + 1), or zero if there is none. `scratch` holds
  * two polynomials. */
 uint32_t ctru_mixed_radix_divide(const struct ctru_mixed_radix *tables, int16_t *key,
                                  const int16_t *g, const int16_t *s, int16_t *scratch);

@@ -5,43 +5,68 @@
  * all. Every product divides by R, so the formulas hold as they would without it. */
 #include "arch/portable/ctru/modular.h"
 
-#include <stdbool.h>
-
 enum { BLOCKS = PQKEM_CTRU_BLOCKS };
 
-/* Coefficient i of a(x) * b(x), or with `conjugate` of a(-x) * b(x). */
-CTRU_INLINE int16_t coefficient(const int32_t *a, const int16_t *b, size_t i, size_t width,
-                                bool conjugate, uint32_t root, struct modulus m)
+/* The block b as a multiplier: at[width + j] is b[j], and at[j] is b[j] * root. */
+struct wrapped {
+    int32_t at[2 * 8];
+};
+
+CTRU_INLINE void load_wrapped(struct wrapped *out, const int16_t *b, size_t width, uint32_t root,
+                              struct modulus m)
 {
-    int32_t low = 0;
-    int32_t high = 0;
     CTRU_UNROLL
     for (size_t j = 0; j < width; j++) {
-        const int32_t term = a[j] * b[j <= i ? i - j : width + i - j];
-        *(j <= i ? &low : &high) += conjugate && j % 2 ? -term : term;
+        out->at[width + j] = b[j];
+        out->at[j] = j > 0 ? times(b[j], root, m.q) : 0;
     }
-    return i == width - 1 ? (int16_t)reduce(low, m) : wrap(low, high, root, m);
 }
 
-/* Multiplies `width` values that lie `stride` apart, each first times `sign`, by the block b. */
-CTRU_INLINE void multiply_block(int16_t *a, size_t stride, int32_t sign, const int16_t *restrict b,
-                                size_t width, uint32_t root, struct modulus m)
+/* Multiplies `width` values that lie `stride` apart by the block b, and by `sign`. */
+CTRU_INLINE void multiply_block(int16_t *a, size_t stride, int sign, const struct wrapped *b,
+                                size_t width, struct modulus m)
 {
     int32_t copy[8];
     CTRU_UNROLL
     for (size_t j = 0; j < width; j++) {
-        copy[j] = sign * a[j * stride];
+        copy[j] = a[j * stride];
     }
     CTRU_UNROLL
     for (size_t i = 0; i < width; i++) {
-        a[i * stride] = coefficient(copy, b, i, width, false, root, m);
+        int32_t sum = 0;
+        CTRU_UNROLL
+        for (size_t j = 0; j < width; j++) {
+            sum += copy[j] * b->at[width + i - j];
+        }
+        a[i * stride] = (int16_t)(sign * reduce(sum, m));
     }
+}
+
+/* Coefficient i, which is even, of a(x) * a(-x). Each product but the squares comes twice. */
+CTRU_INLINE int16_t norm_coefficient(const int16_t *a, size_t i, size_t width, uint32_t root)
+{
+    int32_t sums[2];
+    CTRU_UNROLL
+    for (size_t wraps = 0; wraps < 2; wraps++) {
+        const size_t degree = i + wraps * width;
+        int32_t twice = 0;
+        CTRU_UNROLL
+        for (size_t j = 0; j < width; j++) {
+            if (2 * j > degree && j <= degree) {
+                twice += (j % 2 ? -1 : 1) * (a[j] * a[degree - j]);
+            }
+        }
+        sums[wraps] = 2 * twice + (degree / 2 % 2 ? -1 : 1) * (a[degree / 2] * a[degree / 2]);
+    }
+    return wrap(sums[0], sums[1], root, MAIN);
 }
 
 CTRU_INLINE void multiply(int16_t *a, const int16_t *b, size_t width, struct modulus m)
 {
     for (size_t k = 0; k < BLOCKS; k++, a += width, b += width) {
-        multiply_block(a, 1, 1, b, width, block_root(k, m), m);
+        struct wrapped multiplier;
+        load_wrapped(&multiplier, b, width, block_root(k, m), m);
+        multiply_block(a, 1, 1, &multiplier, width, m);
     }
 }
 
@@ -114,27 +139,23 @@ static uint32_t invert3(int16_t *f, int16_t *scratch)
 }
 
 /* 1 / f(x) is f(-x) / norm(x^2). */
-CTRU_INLINE uint32_t invert_even(int16_t *f, int16_t *norms, size_t width,
+CTRU_INLINE uint32_t invert_even(int16_t *restrict f, int16_t *restrict norms, size_t width,
                                  uint32_t (*invert_half)(int16_t *, int16_t *))
 {
     const size_t half = width / 2;
     for (size_t k = 0; k < BLOCKS; k++) {
-        const int16_t *restrict block = f + k * width;
-        int32_t copy[8];
-        CTRU_UNROLL
-        for (size_t j = 0; j < width; j++) {
-            copy[j] = block[j];
-        }
         CTRU_UNROLL
         for (size_t i = 0; i < half; i++) {
             norms[k * half + i] =
-                coefficient(copy, block, 2 * i, width, true, block_root(k, MAIN), MAIN);
+                norm_coefficient(f + k * width, 2 * i, width, block_root(k, MAIN));
         }
     }
     const uint32_t invertible = invert_half(norms, norms + BLOCKS * half);
     for (size_t k = 0; k < BLOCKS; k++, f += width, norms += half) {
-        multiply_block(f, 2, 1, norms, half, block_root(k, MAIN), MAIN);
-        multiply_block(f + 1, 2, -1, norms, half, block_root(k, MAIN), MAIN);
+        struct wrapped multiplier;
+        load_wrapped(&multiplier, norms, half, block_root(k, MAIN), MAIN);
+        multiply_block(f, 2, 1, &multiplier, half, MAIN);
+        multiply_block(f + 1, 2, -1, &multiplier, half, MAIN);
     }
     return invertible;
 }

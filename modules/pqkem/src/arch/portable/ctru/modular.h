@@ -75,6 +75,15 @@ CTRU_INLINE void subtract_half(int16_t *s, size_t n)
     }
 }
 
+/* From within q to 0 <= h[i] < q. */
+CTRU_INLINE void make_canonical(int16_t *h, size_t n)
+{
+    CTRU_UNROLL
+    for (size_t i = 0; i < n; i++) {
+        h[i] = (int16_t)(h[i] + (h[i] >> 15 & PQKEM_CTRU_Q));
+    }
+}
+
 /* Takes values within q and destroys them. Gives values within (q - 1) / 2. `out` may be `in`. */
 void pqkem_ctru_inverse(int16_t *out, int16_t *in, const uint32_t scale[3], size_t n,
                         const struct modulus *m);

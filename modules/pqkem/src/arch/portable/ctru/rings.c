@@ -6,13 +6,6 @@
 
 static const struct pqkem_packer *const key_packer[] = PQKEM_GROUP_PACK12;
 
-static void make_canonical(int16_t *h, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        h[i] = (int16_t)(h[i] + (h[i] >> 15 & PQKEM_CTRU_Q));
-    }
-}
-
 static void recover(int16_t *out, int16_t *parts, size_t n)
 {
     int16_t *second = parts + n;
