@@ -131,7 +131,7 @@ static enum pqkem_status keygen(struct pqkem_call *call, uint8_t *pk, uint8_t *s
                                  : NULL;
     struct pqkem_job *h = tail != NULL ? start_h(call, tail, t, pk_bytes(p), pk_bytes(p)) : NULL;
     pqkem_mlwe_noise_open(call, &pke.noise, rho + seed, true);
-    pqkem_mlwe_matrix_open(call, &pke.matrix, rho, false);
+    pqkem_mlwe_matrix_open(call, &pke.matrix, rho, &pke.noise);
     pqkem_mlwe_make_secret(&pke, factor, sk);
     for (unsigned i = 0; i < p->rank; i++) {
         const size_t len = pqkem_mlwe_packed(p->parts, p->d_t);
@@ -181,7 +181,7 @@ static enum pqkem_status encaps(struct pqkem_call *call, uint8_t *ct, uint8_t *s
     struct pqkem_job *h = task.rows == NULL ? start_h(call, digest, pk, pk_bytes(p), 0) : NULL;
     struct pqkem_job *m = p->fips203 ? NULL : start_h(call, message, message, seed, 0);
     if (h != NULL) {
-        pqkem_mlwe_matrix_open(call, &pke.matrix, pk + t_bytes(p), true);
+        pqkem_mlwe_matrix_open(call, &pke.matrix, pk + t_bytes(p), NULL);
         finish_hash(call, h);
     }
     if (m != NULL) {
@@ -229,7 +229,7 @@ static void decaps(struct pqkem_call *call, uint8_t *ss, const uint8_t *ct, cons
                                        : start_h(call, digest, ct, ciphertext.len, 0);
     if (factor == NULL) {
         pqkem_declassify(task.pk, pk_bytes(p), PQKEM_PUBLIC_KEY_PART);
-        pqkem_mlwe_matrix_open(call, &pke.matrix, task.pk + t_bytes(p), true);
+        pqkem_mlwe_matrix_open(call, &pke.matrix, task.pk + t_bytes(p), NULL);
         pqkem_mlwe_load_secret(call, pke.factor, sk);
         factor = pke.factor;
     }
@@ -278,7 +278,7 @@ static void expand_public(struct pqkem_call *call, int16_t *rows, const uint8_t 
     const struct pqkem_mlwe_params *p = call->params;
     const size_t span = pqkem_mlwe_span(p->terms);
     struct pqkem_mlwe_matrix matrix;
-    pqkem_mlwe_matrix_open(call, &matrix, pk + t_bytes(p), true);
+    pqkem_mlwe_matrix_open(call, &matrix, pk + t_bytes(p), NULL);
     for (unsigned i = 0; i < p->rank; i++, rows += span) {
         const int16_t *row = pqkem_mlwe_matrix_row(call, &matrix, i, rows);
         if (row != rows) {

@@ -56,11 +56,11 @@ static void describe(struct pqkem_call *call, const struct pqkem_mlwe_matrix *ma
 }
 
 void pqkem_mlwe_matrix_open(struct pqkem_call *call, struct pqkem_mlwe_matrix *matrix,
-                            const uint8_t *seed, bool transposed)
+                            const uint8_t *seed, struct pqkem_mlwe_noise *key_noise)
 {
     const struct pqkem_mlwe_params *p = call->params;
     matrix->seed = seed;
-    matrix->transposed = transposed;
+    matrix->transposed = key_noise == NULL;
     matrix->aes = p->hashes->stream != NULL ? p->hashes->public_key(call, seed) : NULL;
     if (!pqkem_mlwe_is_scheduled(call)) {
         return;
@@ -75,6 +75,9 @@ void pqkem_mlwe_matrix_open(struct pqkem_call *call, struct pqkem_mlwe_matrix *m
             pqkem_job_submit(call, &sampler->job);
             sampler++;
             entry += pqkem_mlwe_span(p->parts);
+        }
+        if (key_noise != NULL) {
+            pqkem_mlwe_noise_submit(call, key_noise, p->rank + row);
         }
     }
 }

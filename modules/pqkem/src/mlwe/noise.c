@@ -22,6 +22,12 @@ static void describe(struct pqkem_call *call, const struct pqkem_mlwe_noise *noi
     entry->nonce = (uint8_t)index;
 }
 
+void pqkem_mlwe_noise_submit(struct pqkem_call *call, struct pqkem_mlwe_noise *noise,
+                             unsigned index)
+{
+    pqkem_job_submit(call, &noise->jobs[index].job);
+}
+
 void pqkem_mlwe_noise_open(struct pqkem_call *call, struct pqkem_mlwe_noise *noise,
                            const uint8_t *seed, bool for_key)
 {
@@ -34,7 +40,9 @@ void pqkem_mlwe_noise_open(struct pqkem_call *call, struct pqkem_mlwe_noise *noi
         noise->jobs = pqkem_take(call, count * sizeof *noise->jobs);
         for (unsigned i = 0; i < count; i++) {
             describe(call, noise, &noise->jobs[i], i);
-            pqkem_job_submit(call, &noise->jobs[i].job);
+            if (!for_key || i < p->rank) {
+                pqkem_mlwe_noise_submit(call, noise, i);
+            }
         }
     }
 }

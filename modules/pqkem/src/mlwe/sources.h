@@ -57,8 +57,12 @@ struct pqkem_mlwe_matrix {
     int16_t *entries;
 };
 
+struct pqkem_mlwe_noise;
+
+/* Keygen passes its open noise, and gets the matrix as it is. Each row's error is then hashed right
+ * after the row, so that H(pk) can start early. Encryption passes NULL, and gets the transpose. */
 void pqkem_mlwe_matrix_open(struct pqkem_call *call, struct pqkem_mlwe_matrix *matrix,
-                            const uint8_t *seed, bool transposed);
+                            const uint8_t *seed, struct pqkem_mlwe_noise *key_noise);
 
 /* A row as operands: at `spare`, which has room for one, or elsewhere. Ask for each once. */
 const int16_t *pqkem_mlwe_matrix_row(struct pqkem_call *call, struct pqkem_mlwe_matrix *matrix,
@@ -74,6 +78,10 @@ struct pqkem_mlwe_noise {
 
 void pqkem_mlwe_noise_open(struct pqkem_call *call, struct pqkem_mlwe_noise *noise,
                            const uint8_t *seed, bool for_key);
+
+/* Scheduled only. pqkem_mlwe_noise_open does this, except for a key's errors. */
+void pqkem_mlwe_noise_submit(struct pqkem_call *call, struct pqkem_mlwe_noise *noise,
+                             unsigned index);
 
 void pqkem_mlwe_noise_get(struct pqkem_call *call, struct pqkem_mlwe_noise *noise, unsigned index,
                           int16_t *out);
