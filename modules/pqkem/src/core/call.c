@@ -71,12 +71,24 @@ void pqkem_call_begin(struct pqkem_call *call, const struct pqkem_ctx *ctx)
     call->scheduler = NULL;
 }
 
+static void wipe_work(const struct pqkem_call *call, void *work, size_t len)
+{
+#ifdef PQKEM_HAS_X86
+    if (call->slot > 0) {
+        pqkem_wipe_avx2(work, len);
+        return;
+    }
+#endif
+    (void)call;
+    wipe_words(work, len);
+}
+
 /* Its frame lies where the frames of the family's functions lay. */
 __attribute__((noinline)) void pqkem_call_end(struct pqkem_call *call)
 {
     uint64_t stack[STACK_BYTES / sizeof(uint64_t)];
     uint8_t *work = pqkem_align(call->ctx->work);
     pqkem_clear_registers(call->ctx->cpu);
-    wipe_words(work, (size_t)(call->peak - work));
+    wipe_work(call, work, (size_t)(call->peak - work));
     wipe_words(stack, sizeof stack);
 }

@@ -9,6 +9,8 @@
 #ifndef PQKEM_SEAM_BACKEND_H
 #define PQKEM_SEAM_BACKEND_H
 
+#include <stddef.h>
+
 #include <pqkem/config.h>
 
 /* A build has one slot for each backend that it can choose at run time, slowest first. */
@@ -39,6 +41,10 @@ static inline unsigned pqkem_cpu_features(void)
     return 1;
 }
 #endif
+
+/* Zeroes aligned memory, whose length is a multiple of PQKEM_ALIGN, faster than the C library's
+ * string instruction does. For the vector slots of x86-64 alone. */
+void pqkem_wipe_avx2(void *memory, size_t len);
 
 /* Zeroes the caller-saved vector or FPU registers of the CPU, whichever backend ran: compilers and
  * memcpy use them too. */
