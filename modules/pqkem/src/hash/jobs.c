@@ -26,7 +26,7 @@ void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job)
         return;
     }
     if (IS_SCHEDULED(call)) {
-        pqkem_scheduler_wait(call->scheduler, job);
+        pqkem_scheduler_wait(call->scheduler, job, SIZE_MAX);
         return;
     }
     struct pqkem_sponge *sponge = pqkem_take(call, sizeof *sponge);
@@ -45,6 +45,15 @@ void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job)
     }
     pqkem_release(call, sponge);
     job->stage = PQKEM_JOB_DONE;
+}
+
+void pqkem_job_wait_for(struct pqkem_call *call, struct pqkem_job *job, size_t len)
+{
+    if (IS_SCHEDULED(call)) {
+        pqkem_scheduler_wait(call->scheduler, job, len);
+    } else {
+        pqkem_job_wait(call, job);
+    }
 }
 
 void pqkem_hash(struct pqkem_call *call, enum pqkem_sponge_kind kind, uint8_t *out, size_t out_len,

@@ -42,6 +42,10 @@ void pqkem_job_submit(struct pqkem_call *call, struct pqkem_job *job);
  * a scheduler this borrows a sponge from the work area, and a block too if the job has a sink. */
 void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job);
 
+/* Returns once the first `len` bytes of output are written, for a job without a sink. The job may
+ * still be running, so await it too before its memory is released. */
+void pqkem_job_wait_for(struct pqkem_call *call, struct pqkem_job *job, size_t len);
+
 /* Hashes a || b now, as a job that is awaited at once. */
 void pqkem_hash(struct pqkem_call *call, enum pqkem_sponge_kind kind, uint8_t *out, size_t out_len,
                 const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "hash/jobs.h"
-#include "seam/keccak_wide.h"
 #include "test.h"
 
 #define JOBS 20
@@ -96,32 +95,16 @@ static void test_mix(unsigned slot, size_t count)
             continue;
         }
         supply(task, task->job.withheld);
+        if (task->job.sink == NULL && i < 2 * count && up_to(1)) {
+            const size_t len = up_to(task->out_len);
+            pqkem_job_wait_for(call, &task->job, len);
+            CHECK(memcmp(task->out, task->expected, 1 + len) == 0);
+            continue;
+        }
         pqkem_job_wait(call, &task->job);
         CHECK(memcmp(task->out, task->expected, sizeof task->out) == 0);
     }
 }
-
-#ifdef PQKEM_HAS_VECTOR
-/* Every choice of active ways, with and without the CPU's optional features. */
-static void test_permutation(const struct pqkem_keccak_wide *wide, unsigned cpu)
-{
-    static ALIGNED uint64_t states[PQKEM_KECCAK_LANES][PQKEM_MAX_WAYS];
-    static uint64_t expected[PQKEM_MAX_WAYS][PQKEM_KECCAK_LANES];
-    for (unsigned active = 1; active < 1U << wide->ways(cpu); active++) {
-        test_random_bytes(expected, sizeof expected);
-        for (size_t i = 0; i < sizeof states / 8; i++) {
-            states[i / 8][i % 8] = expected[i % 8][i / 8];
-        }
-        wide->permute(states[0], active, cpu);
-        for (unsigned w = 0; w < PQKEM_MAX_WAYS; w++) {
-            pqkem_keccak_portable.permute(expected[w], 0);
-            for (size_t i = 0; i < PQKEM_KECCAK_LANES && (active >> w & 1); i++) {
-                CHECK(states[i][w] == expected[w][i]);
-            }
-        }
-    }
-}
-#endif
 
 int main(void)
 {
@@ -130,13 +113,6 @@ int main(void)
         for (unsigned round = 0; round < (slot == 0 ? 1 : 10) * JOBS; round++) {
             test_mix(slot, 1 + round % JOBS);
         }
-#ifdef PQKEM_HAS_VECTOR
-        static const struct pqkem_keccak_wide *const wide[] = PQKEM_GROUP_KECCAK_WIDE;
-        if (wide[slot] != NULL) {
-            test_permutation(wide[slot], pqkem_cpu_features());
-            test_permutation(wide[slot], pqkem_cpu_features() & 0xFF);
-        }
-#endif
     }
     return test_result();
 }

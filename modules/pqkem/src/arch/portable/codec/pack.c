@@ -1,6 +1,6 @@
 /* Bit packing: one routine over the width, unrolled over eight values so that every shift is a
  * constant. */
-#include "seam/codec.h"
+#include "arch/portable/codec/widths.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -44,16 +44,6 @@ INLINE void unpack(int16_t *out, const uint8_t *in, size_t count, unsigned bits)
         }
     }
 }
-
-#define WIDTH(bits)                                                         \
-    static void pack##bits(uint8_t *out, const int16_t *in, size_t count)   \
-    {                                                                       \
-        pack(out, in, count, bits);                                         \
-    }                                                                       \
-    static void unpack##bits(int16_t *out, const uint8_t *in, size_t count) \
-    {                                                                       \
-        unpack(out, in, count, bits);                                       \
-    }
 
 WIDTH(1)
 WIDTH(2)

@@ -241,7 +241,17 @@ static void run_pass(struct pqkem_scheduler *s)
     }
 }
 
-void pqkem_scheduler_wait(struct pqkem_scheduler *s, struct pqkem_job *job)
+static bool has_written(const struct pqkem_scheduler *s, const struct pqkem_job *job, size_t len)
+{
+    FOR_EACH_WAY (w, len == SIZE_MAX ? 0 : s->active & ~s->absorbing) {
+        if (s->ways[w].job == job) {
+            return s->ways[w].offset >= len;
+        }
+    }
+    return job->stage == PQKEM_JOB_DONE;
+}
+
+void pqkem_scheduler_wait(struct pqkem_scheduler *s, struct pqkem_job *job, size_t len)
 {
     if (job->withheld > 0) {
         __builtin_trap(); /* it could never finish */
@@ -260,7 +270,7 @@ void pqkem_scheduler_wait(struct pqkem_scheduler *s, struct pqkem_job *job)
         job->next = s->queue;
         s->queue = job;
     }
-    while (job->stage != PQKEM_JOB_DONE) {
+    while (!has_written(s, job, len)) {
         fill(s);
         run_pass(s);
     }
