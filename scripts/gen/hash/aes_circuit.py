@@ -54,15 +54,14 @@ def sbox(byte: int) -> int:
 
 
 def files() -> dict[str, str]:
-    body = [f"const uint32_t x{7 - k} = q[{k}];" for k in range(8)]
-    body += [f"const uint32_t {g.out} = {g.left} {g.operator} {g.right};" for g in gates()]
+    body = [f"const slice x{7 - k} = q[{k}];" for k in range(8)]
+    body += [f"const slice {g.out} = {g.left} {g.operator} {g.right};" for g in gates()]
     body += [f"q[{k}] = s{7 - k};" for k in range(8)]
     statements = "".join(f"    {line}\n" for line in body)
     text = f"""
-#include <stdint.h>
-
-/* S(x) + 0x63 for 32 bytes x at once; q[k] holds their bits k. */
-static void pqkem_aes_sbox(uint32_t q[8])
+/* S(x) + 0x63 for many bytes x at once; q[k] holds their bits k. The file that includes this
+ * defines the type `slice`. */
+static void pqkem_aes_sbox(slice q[8])
 {{
 {statements}}}
 """

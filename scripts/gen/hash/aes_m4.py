@@ -8,7 +8,7 @@ from itertools import count
 from gen.common import SRC, notice
 from gen.hash import m4_code as m4
 from gen.hash.aes_circuit import gates
-from gen.hash.m4_code import MEMORY, REGISTER, Instruction, Place
+from gen.hash.ranges import MEMORY, REGISTER, Instruction, Place, Ranges, indented
 
 REGISTERS = [f"r{n}" for n in range(13)]
 MNEMONICS = {"^": "eor", "&": "and"}
@@ -29,7 +29,7 @@ def files() -> dict[str, str]:
             code.append(m4.load(value) if verb == "load" else m4.store(value))
         elif verb in MNEMONICS.values():
             code.append(Instruction(f"{verb}.w {{}}, {{}}, {{}}", (value,), operands))
-    ranges = m4.Ranges([*code, leave])
+    ranges = Ranges([*code, leave])
     if not ranges.assign(REGISTER, len(REGISTERS), ranges.in_order(enter, leave)):
         raise ValueError("aes_m4.txt does not fit the registers")
     spills = next(n for n in count(0, 2) if ranges.assign(MEMORY, n))
@@ -41,7 +41,7 @@ def files() -> dict[str, str]:
 /* S(x) + 0x63 for 32 bytes x; register k holds their bits k. It uses r8 to r12, and the spill bytes
  * at the bottom of the stack. */
 .macro sbox
-{m4.indented(m4.narrowed(body))}
+{indented(m4.narrowed(body))}
 .endm
 """
     return {f"{SRC}/arch/m4/hash/aes_sbox.inc": text}

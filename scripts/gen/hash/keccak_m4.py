@@ -19,7 +19,9 @@ from collections.abc import Iterator
 
 from gen.common import SRC, notice
 from gen.hash import m4_code as m4
-from gen.hash.m4_code import MEMORY, REGISTER, Instruction, Line, Place
+from gen.hash.lazy import Pending, rotated, steady
+from gen.hash.m4_code import Line
+from gen.hash.ranges import MEMORY, REGISTER, Instruction, Place, Ranges, indented, live_sets, without_dead
 from gen.keccak import RHO, ROUND_CONSTANTS, half_of, source
 
 SCHEDULE = "keccak_m4.txt"
@@ -29,8 +31,6 @@ FIRST, LAST = 0, 3
 WORDS = [f"a{x}{y}{half}" for y in range(5) for x in range(5) for half in "eo"]
 # Of the constants that the loop tests, only the last has none of these odd bits.
 MORE_ROUNDS = 0x8B
-
-Pending = dict[str, int]  # how far to the left each value has still to be rotated
 
 
 def ror(word: int, by: int) -> int:
@@ -64,22 +64,16 @@ def steady_rotations() -> tuple[Pending, dict[str, int]]:
         for line in lines:
             base = bases[line.value.name]
             steps.append((line.value.name, line.operands[base].name, follow(line, [0, 0], base)[0]))
-        pending = dict.fromkeys(bases, 0)
-        for _ in range(10):
-            before = dict(pending)
-            for name, parent, gain in steps:
-                pending[name] = (pending[parent] + gain) % 32
-        origin = pending["r00e"]
-        steady = {name: (value - origin) % 32 for name, value in pending.items()}
+        pending = steady(steps, "r00e", 32)
         # See packed_constant. The test for the last round also needs an unbroken immediate.
-        if pending == before and steady["r00o"] not in (*range(8), 15, 31):
-            return steady, dict(bases)
+        if pending and pending["r00o"] not in (*range(8), 15, 31):
+            return pending, dict(bases)
 
 
-def packed_constant(constant: int, steady: Pending) -> int:
+def packed_constant(constant: int, pending: Pending) -> int:
     """The even half of a round constant is 0 or 1, and goes on top. Below it is the odd half,
     turned as the lane is, less its lowest bit, which is zero."""
-    return half_of(constant, "e") << 31 | ror(half_of(constant, "o"), steady["r00o"]) >> 1
+    return half_of(constant, "e") << 31 | ror(half_of(constant, "o"), pending["r00o"]) >> 1
 
 
 class Rounds:
@@ -154,7 +148,7 @@ class Rounds:
         self.pending[value], turn = follow(line, pending, base)
         mnemonic = "bic.w" if line.verb == "andnot" else "eor.w"
         operands = line.operands[base], line.operands[1 - base]
-        yield Instruction(f"{mnemonic} {{}}, {{}}, {m4.rotated('{}', turn)}", (value,), operands)
+        yield Instruction(f"{mnemonic} {{}}, {{}}, {rotated('{}', turn, 32)}", (value,), operands)
         if wanted is not None and wanted != self.pending[value]:
             turn = (wanted - self.pending[value]) % 32
             yield Instruction(f"ror.w {{}}, {{}}, #{turn}", (value,), (value,))
@@ -166,15 +160,15 @@ def files() -> dict[str, str]:
     before, first, second, third, last = (rounds.emit(n) for n in range(FIRST - 1, LAST + 1))
     enter = Instruction("", writes=tuple(Place(word, FIRST - 1, MEMORY) for word in WORDS))
     leave = Instruction("", reads=tuple(Place(word, LAST, MEMORY) for word in WORDS))
-    tail = m4.without_dead(last, set(leave.reads))
+    tail = without_dead(last, set(leave.reads))
     m4.pair_loads(tail, set(), len(REGISTERS))
-    carried = sorted(m4.live_sets(second + third + tail, set())[0])
+    carried = sorted(live_sets(second + third + tail, set())[0])
     top = Instruction("1:", reads=tuple(carried))
     bottom = Instruction("bne.w 1b", reads=tuple(p._replace(iteration=LAST - 1) for p in carried))
-    head = m4.without_dead(before + first, set(carried))
+    head = without_dead(before + first, set(carried))
     m4.pair_loads(head, set(carried), len(REGISTERS))
 
-    ranges = m4.Ranges([enter, *head, top, *second, *third, bottom, *tail, leave])
+    ranges = Ranges([enter, *head, top, *second, *third, bottom, *tail, leave])
     ranges.tie(top, bottom)
     if not ranges.assign(REGISTER, len(REGISTERS)):
         raise ValueError(f"{SCHEDULE} does not fit the registers")
@@ -196,7 +190,7 @@ function pqkem_keccak_permute_m4
     movw r1, #:lower16:.Lconstants - 4
     movt r1, #:upper16:.Lconstants - 4
     str.w r1, [sp]
-{m4.indented(m4.narrowed(body))}
+{indented(m4.narrowed(body))}
     add.w sp, sp, #{4 + 4 * SPARE}
     pop.w {{r4-r11, pc}}
 end_function pqkem_keccak_permute_m4
@@ -204,6 +198,6 @@ end_function pqkem_keccak_permute_m4
     .section .rodata.pqkem_keccak_permute_m4, "a", %progbits
     .balign 4
 .Lconstants:
-{m4.indented(constants)}
+{indented(constants)}
 """
     return {f"{SRC}/arch/m4/hash/keccak_permute.S": text}

@@ -1,26 +1,16 @@
-"""Cortex-M4 code on named values: reads a schedule, and assigns registers and slots.
+"""Cortex-M4 code on named values: reads a schedule, and tidies its loads and stores.
 
 A schedule is the output of search/schedule.c, which describes its lines.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from gen.hash.colouring import colour
+from gen.hash.ranges import MEMORY, REGISTER, Instruction, Place, live_sets
 
-REGISTER, MEMORY = "register", "memory"
 LOAD, STORE = "ldr.w {}, {}", "str.w {1}, {0}"
-
-
-class Place(NamedTuple):
-    """A value of one iteration, in a register or in a slot."""
-
-    name: str
-    iteration: int
-    file: str = REGISTER
 
 
 class Line(NamedTuple):
@@ -29,14 +19,6 @@ class Line(NamedTuple):
     verb: str
     value: Place
     operands: tuple[Place, ...] = ()
-
-
-class Instruction(NamedTuple):
-    """`text` has a field for each place written and then for each place read."""
-
-    text: str
-    writes: tuple[Place, ...] = ()
-    reads: tuple[Place, ...] = ()
 
 
 def schedule(name: str, iteration: int) -> Iterator[Line]:
@@ -59,24 +41,6 @@ def load(value: Place) -> Instruction:
 
 def store(value: Place) -> Instruction:
     return Instruction(STORE, (value._replace(file=MEMORY),), (value,))
-
-
-def live_sets(code: Sequence[Instruction], live_out: set[Place]) -> list[set[Place]]:
-    """What is live before each instruction, and at the end."""
-    sets = [live_out]
-    for instruction in reversed(code):
-        sets.append(sets[-1].difference(instruction.writes).union(instruction.reads))
-    return sets[::-1]
-
-
-def without_dead(code: Sequence[Instruction], live_out: set[Place]) -> list[Instruction]:
-    """Drops instructions whose results nothing reads."""
-    kept, live = [], set(live_out)
-    for instruction in reversed(code):
-        if not instruction.writes or not live.isdisjoint(instruction.writes):
-            kept.append(instruction)
-            live = live.difference(instruction.writes).union(instruction.reads)
-    return kept[::-1]
 
 
 def _stall(first: Instruction, second: Instruction) -> int:
@@ -105,67 +69,6 @@ def pair_loads(code: list[Instruction], live_out: set[Place], registers: int) ->
         code.insert(best, mover)
 
 
-class Ranges:
-    """The live ranges of straight-line code, numbered, and which of them overlap."""
-
-    def __init__(self, code: Sequence[Instruction]) -> None:
-        self.code = code
-        self.files: list[str] = []
-        self.fields: list[list[int]] = []  # the range in each field of each instruction
-        self._clashes: list[tuple[int, int]] = []
-        self._same: dict[int, int] = {}
-        self._colours: dict[int, int] = {}
-        live: defaultdict[str, dict[Place, int]] = defaultdict(dict)
-        for instruction in reversed(code):
-            fields = [self._find(live[place.file], place) for place in instruction.writes]
-            for place, number in zip(instruction.writes, fields, strict=True):
-                del live[place.file][place]
-                self._clashes += [(number, other) for other in live[place.file].values()]
-            fields += [self._find(live[place.file], place) for place in instruction.reads]
-            self.fields.append(fields)
-        self.fields.reverse()
-        if any(live.values()):
-            raise ValueError(f"read but never written: {live}")
-
-    def _find(self, live: dict[Place, int], place: Place) -> int:
-        if place not in live:
-            live[place] = len(self.files)
-            self.files.append(place.file)
-        return live[place]
-
-    def at(self, instruction: Instruction) -> list[int]:
-        return self.fields[self.code.index(instruction)]
-
-    def in_order(self, *instructions: Instruction) -> dict[int, int]:
-        """For `assign`: fixes the places of each instruction at 0, 1, 2 and so on."""
-        return {n: k for i in instructions for k, n in enumerate(self.at(i))}
-
-    def tie(self, first: Instruction, second: Instruction) -> None:
-        """Makes two instructions agree on their places, as the two ends of a loop must."""
-        self._same.update(zip(self.at(second), self.at(first), strict=True))
-
-    def assign(self, file: str, count: int, fixed: Mapping[int, int] | None = None) -> bool:
-        """Gives each range of a file one of `count` numbers, if it can."""
-        order = [self._same.get(n, n) for n, of in enumerate(self.files) if of == file]
-        graph: dict[int, set[int]] = {n: set() for n in order}
-        for pair in self._clashes:
-            if self.files[pair[0]] == file:
-                a, b = (self._same.get(n, n) for n in pair)
-                graph[a].add(b)
-                graph[b].add(a)
-        colours = colour(graph, list(graph), count, fixed or {})
-        self._colours.update(colours or {})
-        return colours is not None
-
-    def render(self, names: Mapping[str, Sequence[str]]) -> list[str]:
-        """The lines of assembly, given what each file calls its places."""
-        lines = []
-        for instruction, fields in zip(self.code, self.fields, strict=True):
-            words = [names[self.files[n]][self._colours[self._same.get(n, n)]] for n in fields]
-            lines += instruction.text.format(*words).splitlines()
-        return lines
-
-
 def _narrow(line: str) -> str | None:
     """The 16-bit form of a load or store, if it has one."""
     match = re.fullmatch(r"(?:ldr|str)\.w r[0-7], \[(r[0-7]|sp)(?:, #(\d+))?\]", line)
@@ -186,11 +89,3 @@ def narrowed(lines: Sequence[str]) -> list[str]:
             if other or not result[second].startswith(("eor", "and", "bic", "str")):
                 break
     return result
-
-
-def indented(lines: Sequence[str]) -> str:
-    return "\n".join(line if line.endswith(":") else f"    {line}" for line in lines)
-
-
-def rotated(operand: str, right: int) -> str:
-    return f"{operand}, ror #{right % 32}" if right % 32 else operand

@@ -9,14 +9,16 @@
 extern const struct pqkem_aes_kernels pqkem_aes_public_avx2;
 extern const struct pqkem_aes_kernels pqkem_aes_public_avx512;
 extern const struct pqkem_aes_kernels pqkem_aes_public_m4;
+extern const struct pqkem_aes_kernels pqkem_aes_public_neon;
 extern const struct pqkem_aes_kernels pqkem_aes_public_portable;
-#define PQKEM_GROUP_AES_PUBLIC {PQKEM_SLOT_LIST(&pqkem_aes_public_portable, &pqkem_aes_public_m4, &pqkem_aes_public_avx2, &pqkem_aes_public_avx512, &pqkem_aes_public_portable)}
+#define PQKEM_GROUP_AES_PUBLIC {PQKEM_SLOT_LIST(&pqkem_aes_public_portable, &pqkem_aes_public_m4, &pqkem_aes_public_avx2, &pqkem_aes_public_avx512, &pqkem_aes_public_neon)}
 
 extern const struct pqkem_aes_kernels pqkem_aes_secret_avx2;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_avx512;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_m4;
+extern const struct pqkem_aes_kernels pqkem_aes_secret_neon;
 extern const struct pqkem_aes_kernels pqkem_aes_secret_portable;
-#define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_m4, &pqkem_aes_secret_avx2, &pqkem_aes_secret_avx512, &pqkem_aes_secret_portable)}
+#define PQKEM_GROUP_AES_SECRET {PQKEM_SLOT_LIST(&pqkem_aes_secret_portable, &pqkem_aes_secret_m4, &pqkem_aes_secret_avx2, &pqkem_aes_secret_avx512, &pqkem_aes_secret_neon)}
 
 extern const struct pqkem_bytes pqkem_bytes_m4;
 extern const struct pqkem_bytes pqkem_bytes_portable;
@@ -106,12 +108,14 @@ extern const struct pqkem_ctru_ring pqkem_ctru_ring768_vector;
 
 extern const struct pqkem_keccak pqkem_keccak_avx2;
 extern const struct pqkem_keccak pqkem_keccak_m4;
+extern const struct pqkem_keccak pqkem_keccak_neon;
 extern const struct pqkem_keccak pqkem_keccak_portable;
-#define PQKEM_GROUP_KECCAK {PQKEM_SLOT_LIST(&pqkem_keccak_portable, &pqkem_keccak_m4, &pqkem_keccak_avx2, &pqkem_keccak_avx2, &pqkem_keccak_portable)}
+#define PQKEM_GROUP_KECCAK {PQKEM_SLOT_LIST(&pqkem_keccak_portable, &pqkem_keccak_m4, &pqkem_keccak_avx2, &pqkem_keccak_avx2, &pqkem_keccak_neon)}
 
 extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx2;
 extern const struct pqkem_keccak_wide pqkem_keccak_wide_avx512;
-#define PQKEM_GROUP_KECCAK_WIDE {PQKEM_SLOT_LIST(NULL, NULL, &pqkem_keccak_wide_avx2, &pqkem_keccak_wide_avx512, NULL)}
+extern const struct pqkem_keccak_wide pqkem_keccak_wide_neon;
+#define PQKEM_GROUP_KECCAK_WIDE {PQKEM_SLOT_LIST(NULL, NULL, &pqkem_keccak_wide_avx2, &pqkem_keccak_wide_avx512, &pqkem_keccak_wide_neon)}
 
 extern const struct pqkem_lwr_ring pqkem_lwr256_avx512;
 extern const struct pqkem_lwr_ring pqkem_lwr256_m4;
@@ -277,12 +281,14 @@ extern const struct pqkem_packer pqkem_pack9_vector;
 
 extern const struct pqkem_sha2_kernels pqkem_sha256_avx2;
 extern const struct pqkem_sha2_kernels pqkem_sha256_m4;
+extern const struct pqkem_sha2_kernels pqkem_sha256_neon;
 extern const struct pqkem_sha2_kernels pqkem_sha256_portable;
-#define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_m4, &pqkem_sha256_avx2, &pqkem_sha256_avx2, &pqkem_sha256_portable)}
+#define PQKEM_GROUP_SHA256 {PQKEM_SLOT_LIST(&pqkem_sha256_portable, &pqkem_sha256_m4, &pqkem_sha256_avx2, &pqkem_sha256_avx2, &pqkem_sha256_neon)}
 
 extern const struct pqkem_sha2_kernels pqkem_sha512_avx2;
 extern const struct pqkem_sha2_kernels pqkem_sha512_m4;
+extern const struct pqkem_sha2_kernels pqkem_sha512_neon;
 extern const struct pqkem_sha2_kernels pqkem_sha512_portable;
-#define PQKEM_GROUP_SHA512 {PQKEM_SLOT_LIST(&pqkem_sha512_portable, &pqkem_sha512_m4, &pqkem_sha512_avx2, &pqkem_sha512_avx2, &pqkem_sha512_portable)}
+#define PQKEM_GROUP_SHA512 {PQKEM_SLOT_LIST(&pqkem_sha512_portable, &pqkem_sha512_m4, &pqkem_sha512_avx2, &pqkem_sha512_avx2, &pqkem_sha512_neon)}
 
 #endif

@@ -7,9 +7,6 @@
 /* For code whose speed depends on constant arguments being folded, even at -Os. */
 #define PQKEM_INLINE static inline __attribute__((always_inline))
 
-#define pqkem_get_le32 pqkem_load32
-#define pqkem_put_le32 pqkem_store32
-
 /* Big-endian loads and stores, at any alignment. */
 PQKEM_INLINE uint32_t pqkem_load32_big(const uint8_t *in)
 {

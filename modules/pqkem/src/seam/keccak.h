@@ -21,4 +21,8 @@ struct pqkem_keccak {
     void (*extract)(uint8_t *out, const uint64_t *lanes, size_t count);
 };
 
+/* Those of the portable group. On a 64-bit CPU they keep lanes in standard bit order. */
+void pqkem_keccak_absorb(uint64_t *lanes, const uint8_t *in, size_t count);
+void pqkem_keccak_extract(uint8_t *out, const uint64_t *lanes, size_t count);
+
 #endif

@@ -7,7 +7,12 @@
 #define PQKEM_CPU_SHA512 (1U << 10)
 #define PQKEM_CPU_SHA3 (1U << 11)
 
-/* Bits that choose between kernels that any CPU runs. */
-#define PQKEM_CPU_TUNING 0U
+/* A shifted operand sends an instruction to the core's one slow pipeline: Cortex-A57 and A72. */
+#define PQKEM_CPU_SLOW_SHIFTS (1U << 12)
+/* The SHA-3 instructions outrun scalar code by far: Apple's cores. */
+#define PQKEM_CPU_FAST_SHA3 (1U << 13)
+
+/* Those two only choose between kernels, so they are safe on any CPU. */
+#define PQKEM_CPU_TUNING (PQKEM_CPU_SLOW_SHIFTS | PQKEM_CPU_FAST_SHA3)
 
 #endif

@@ -5,6 +5,8 @@
  * MixColumns has four forms. An expanded key is 15 round keys of eight slices in that moving order.
  * All but the first include the S-box's constant 0x63, which the circuit leaves out. */
 #include "arch/portable/hash/aes_parts.h"
+
+typedef uint32_t slice;
 #include "arch/portable/hash/aes_sbox.h"
 
 #define EACH_BYTE(byte) (0x01010101U * (byte))
@@ -27,12 +29,12 @@ static void transpose(uint32_t q[8])
 }
 
 /* Gives each byte the value of the byte `rows` further down its column, after round `round`. */
-PQKEM_INLINE uint32_t below(uint32_t slice, unsigned rows, unsigned round)
+PQKEM_INLINE uint32_t below(uint32_t bits, unsigned rows, unsigned round)
 {
     const unsigned shift = 2 * rows * round & 7;
     const uint32_t wraps = EACH_BYTE((1U << shift) - 1);
-    return pqkem_ror32(slice & ~wraps, 8 * rows + shift) |
-           pqkem_ror32(slice & wraps, 8 * rows + shift - 8);
+    return pqkem_ror32(bits & ~wraps, 8 * rows + shift) |
+           pqkem_ror32(bits & wraps, 8 * rows + shift - 8);
 }
 
 /* MixColumns and AddRoundKey: with t = a + below(a), each byte becomes 2t + below(a) + below^2(t).

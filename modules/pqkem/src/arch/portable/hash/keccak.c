@@ -100,18 +100,18 @@ PQKEM_INLINE uint64_t convert(uint64_t lane, int forwards)
     return words[0] | (uint64_t)words[1] << 32;
 }
 
-static void absorb(uint64_t *lanes, const uint8_t *in, size_t count)
+void pqkem_keccak_absorb(uint64_t *lanes, const uint8_t *in, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         lanes[i] ^= convert(pqkem_load64(in + 8 * i), 1);
     }
 }
 
-static void extract(uint8_t *out, const uint64_t *lanes, size_t count)
+void pqkem_keccak_extract(uint8_t *out, const uint64_t *lanes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         pqkem_store64(out + 8 * i, convert(lanes[i], 0));
     }
 }
 
-const struct pqkem_keccak pqkem_keccak_portable = {permute, absorb, extract};
+const struct pqkem_keccak pqkem_keccak_portable = {permute, pqkem_keccak_absorb, pqkem_keccak_extract};
