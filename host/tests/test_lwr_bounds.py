@@ -10,12 +10,12 @@ from gen.lwr.rings import RINGS
 
 def test_cortex_m4_prime_too_small_for_a_sum():
     with pytest.raises(ValueError, match="ambiguous"):
-        _ = m4_plan.Plan(replace(RINGS[256], weight=16), 54304897).inverse_reductions
+        _ = m4_plan.Plan("", replace(RINGS[256], weight=16), 54304897).inverse_reductions
 
 
 def test_cortex_m4_sum_that_overflows():
     with pytest.raises(ValueError, match="sum overflows"):
-        _ = m4_plan.Plan(replace(RINGS[64], terms=13), 108493057).sum_bound
+        _ = m4_plan.Plan("", replace(RINGS[64], terms=13), 108493057).sum_bound
 
 
 @pytest.mark.parametrize("plan", [portable.plan, vector.plan])

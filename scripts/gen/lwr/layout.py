@@ -73,7 +73,7 @@ def layout(row: Row) -> Layout:
         encaps_random=SEED,
         memory=lambda build: memory(row, build),
         params={
-            "ring": group(f"lwr{n}"),
+            "ring": group(f"lwr{n}" + "_small" * (n == 256 and row["es"] == 2)),
             "binomial": group(f"cbd{row['eta']}"),
             **{k: f"{{{group(f'pack{w}')}, {n * w // 8}, {w}}}" for k, w in widths.items()},
             "n": n,

@@ -18,7 +18,7 @@ SIGNATURES = {
 
 
 def assembly(plan: Plan) -> str:
-    code, prefix = Code(), f"pqkem_lwr{plan.ring.n}"
+    code, prefix = Code(), f"pqkem_lwr{plan.name}"
     transform = Transform(code, plan)
     transform.forward(prefix)
     transform.inverse(prefix)
@@ -39,13 +39,14 @@ def assembly(plan: Plan) -> str:
 
 
 def group(plan: Plan, text: str) -> str:
-    n = plan.ring.n
-    names = {k: f"pqkem_lwr{n}_{k}_m4" for k in SIGNATURES if f"pqkem_lwr{n}_{k}_m4" in text}
+    prefix = f"pqkem_lwr{plan.name}"
+    names = {k: f"{prefix}_{k}_m4" for k in SIGNATURES if f"{prefix}_{k}_m4" in text}
+    fields = {"factor_bytes": 4 * plan.ring.n, "transform_secret": names["transform"], **names}
     return (
         "\n"
         + "".join(f"void {name}({SIGNATURES[k]});\n" for k, name in names.items())
-        + f"\nconst struct pqkem_lwr_ring pqkem_lwr{n}_m4 = {{\n    .factor_bytes = {4 * n},\n"
-        + "".join(f"    .{k} = {name},\n" for k, name in names.items())
+        + f"\nconst struct pqkem_lwr_ring {prefix}_m4 = {{\n"
+        + "".join(f"    .{k} = {value},\n" for k, value in fields.items())
         + "};\n"
     )
 
@@ -55,5 +56,5 @@ def files() -> dict[str, str]:
     groups = "".join(group(plan, text) for plan, text in texts.items())
     return {
         f"{SRC}/arch/m4/lwr/rings.c": f'/* {notice(__name__)} */\n#include "seam/lwr.h"\n{groups}',
-        **{f"{SRC}/arch/m4/lwr/ring{plan.ring.n}.S": text for plan, text in texts.items()},
+        **{f"{SRC}/arch/m4/lwr/ring{plan.name}.S": text for plan, text in texts.items()},
     }

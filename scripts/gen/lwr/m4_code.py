@@ -6,7 +6,22 @@ from contextlib import contextmanager
 REGISTERS = [*(f"r{i}" for i in range(1, 13)), "lr"]  # r0 always walks through the polynomial
 SLOTS = 8
 # These would otherwise sometimes take 16 bits, and leave what follows across two words of code.
-WIDE = {"add", "sub", "rsb", "asr", "ldr", "ldrsh", "str", "strh", "cmp", "bne", "b", "ldm"}
+WIDE = {
+    "add",
+    "sub",
+    "rsb",
+    "asr",
+    "ldr",
+    "ldrsh",
+    "str",
+    "strh",
+    "cmp",
+    "bne",
+    "b",
+    "ldm",
+    "ldrb",
+    "orr",
+}
 
 
 class Code:

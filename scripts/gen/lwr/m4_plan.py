@@ -5,15 +5,17 @@ from functools import cached_property
 from itertools import product
 
 from gen.common import centred
-from gen.lwr.rings import RINGS, Ring, companion, require
+from gen.lwr.rings import RINGS, SMALL_256, Ring, companion, require
 
 LIMIT = 1 << 31
 
 
 @dataclass(frozen=True)
 class Plan:
+    name: str
     ring: Ring
     q: int
+    stored_bits: int = 0  # of a secret coefficient, if the ring reads stored keys itself
 
     @cached_property
     def twiddles(self) -> list[int]:
@@ -46,19 +48,25 @@ class Plan:
         return bound
 
     @property
+    def _direct_gain(self) -> int:
+        """Of the first two layers, if they reduce nothing. For a secret they never do."""
+        outer = self.twiddles[1]
+        inner = max(abs(w) + abs(centred(w * outer, self.q)) for w in self.twiddles[2:4])
+        return 1 + abs(outer) + inner
+
+    @property
+    def direct(self) -> bool:
+        """Whether public polynomials can do without too. If not, their first layer still does."""
+        return self.ring.largest_input * self._direct_gain < LIMIT // 2
+
+    @property
     def public_bound(self) -> int:
-        """The first layer does not reduce its products."""
-        first = self.ring.largest_input * (1 + abs(self.twiddles[1]))
-        return self._after(first, 2 * self.ring.passes - 1)
+        gain = self._direct_gain if self.direct else 1 + abs(self.twiddles[1])
+        return self._after(self.ring.largest_input * gain, 2 * self.ring.passes - 1 - self.direct)
 
     @property
     def secret_bound(self) -> int:
-        """Nor, for a secret, does the second."""
-        outer = self.twiddles[1]
-        inner = max(abs(w) + abs(centred(w * outer, self.q)) for w in self.twiddles[2:4])
-        return self._after(
-            self.ring.largest_secret * (1 + abs(outer) + inner), 2 * self.ring.passes - 2
-        )
+        return self._after(self.ring.largest_secret * self._direct_gain, 2 * self.ring.passes - 2)
 
     @property
     def sum_bound(self) -> int:
@@ -85,6 +93,11 @@ class Plan:
         return fitting[0]
 
 
-# Each is the first prime, counting from the least that could hold a sum, that has the roots and
-# whose twiddles are small enough for the bounds above with the fewest reductions.
-PLANS = [Plan(RINGS[n], q) for n, q in ((256, 54304897), (768, 14414593), (64, 108493057))]
+# Two primes make 48 a root of order 8 or 12, so that the first two layers multiply by its powers.
+# The others came from a search for a small first twiddle and the fewest reductions.
+PLANS = [
+    Plan("256", RINGS[256], 54304897),
+    Plan("256_small", SMALL_256, 48**4 + 1, stored_bits=2),
+    Plan("768", RINGS[768], 48**4 - 48**2 + 1, stored_bits=2),
+    Plan("64", RINGS[64], 108493057, stored_bits=4),
+]

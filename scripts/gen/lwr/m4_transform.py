@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from gen.common import centred
 from gen.lwr.m4_code import Code
 from gen.lwr.m4_plan import Plan
+from gen.lwr.rings import require
 
 Q = "lr"
 TWIDDLES = [f"r{i}" for i in range(2, 8)]
@@ -109,9 +110,6 @@ class Transform:
             for first in range(COLUMNS):
                 column = self.column(first ^ 1, 0)
                 x = self.code.load("ldrsh", [plain(self.plan, i) for i in column])
-                if self.plan.ring.trinomial:
-                    for low, high in zip(x[:2], x[2:], strict=True):
-                        self.op("add", low, high, low, "lsl #1")
                 self.store(butterflies(x), column)
         self.code.advance(-self.n // 2)
 
@@ -121,16 +119,21 @@ class Transform:
                 self.op("sbfx", register, register, "#0", f"#{self.plan.ring.bits}")
         return self.forward_butterflies(x, OUTER[:1])
 
-    def secret_butterflies(self) -> Butterflies:
-        """Loads the constants for two layers on inputs so small that nothing needs reducing."""
+    def direct_butterflies(self) -> Butterflies:
+        """Loads the constants for two layers on inputs so small that nothing needs reducing.
+        They include the change of basis that Ring.trinomial describes."""
         outer, left, right = self.plan.twiddles[1:4]
         rows = [(w, centred(w * side * outer, self.plan.q)) for w, side in ((left, 1), (right, -1))]
+        if self.plan.ring.trinomial:
+            rows = [(2 * w1, w1 + w3) for w1, w3 in rows]
         magnitudes = dict.fromkeys(abs(w) for row in rows for w in row)
         held = {w: self.code.constant(w) for w in magnitudes}
         first = self.code.constant(outer)
 
         def butterflies(x: list[str]) -> list[str]:
             out: list[str] = []
+            if self.plan.ring.trinomial:
+                self.op("add", x[0], x[2], x[0], "lsl #1")
             for even, (w1, w3) in zip(self.butterfly(x[0], x[2], [first]), rows, strict=True):
                 total = x[1] if out else self.code.take()
                 self.op("mla" if w1 > 0 else "mls", total, x[1], held[abs(w1)], even)
@@ -142,54 +145,70 @@ class Transform:
 
         return butterflies
 
+    def load_fields(self) -> list[tuple[str, int]]:
+        """Loads from r1 eight columns of 4-bit fields, or four of 2-bit fields into one register.
+        Returns the register and the bit at which each quarter starts."""
+        bits = self.plan.stored_bits
+        words = [self.code.take() for _ in range(4)]
+        for k, register in enumerate(words):
+            self.op("ldr" if bits == 4 else "ldrb", register, f"[r1, #{k * self.n * bits // 32}]")
+        self.op("add", "r1", "r1", "#4" if bits == 4 else "#1")
+        if bits == 4:
+            return [(register, 0) for register in words]
+        for k in range(1, 4):
+            self.op("orr", words[0], words[0], words[k], f"lsl #{8 * k}")
+        self.code.give(*words[1:])
+        return [(words[0], 8 * k) for k in range(4)]
+
     def expand_pass(self) -> None:
-        """The first pass from 4-bit fields at r1, eight columns to a word."""
+        """The first pass from a stored key."""
+        bits = self.plan.stored_bits
         self.code.reset("r1")
-        butterflies = self.secret_butterflies()
-        with self.code.loop(COLUMNS_END, self.n // 32, 16):
-            words = [self.code.take() for _ in range(4)]
-            for k, register in enumerate(words):
-                self.op("ldr", register, f"[r1, #{k * self.n // 8}]")
-            self.op("add", "r1", "r1", "#4")
-            for first in range(8):
+        butterflies = self.direct_butterflies()
+        with self.code.loop(COLUMNS_END, self.n // (8 * bits), 4 * bits):
+            fields = self.load_fields()
+            for first in range(2 * bits):
                 self.code.flush()
-                x = [self.code.take() for _ in words]
-                for register, packed in zip(x, words, strict=True):
-                    self.op("sbfx", register, packed, f"#{4 * first}", "#4")
+                x = [self.code.take() for _ in fields]
+                for register, (packed, start) in zip(x, fields, strict=True):
+                    self.op("sbfx", register, packed, f"#{start + bits * first}", f"#{bits}")
                 self.store(butterflies(x), self.column(first, 0))
-            self.code.give(*words)
         self.code.advance(-self.n // 2)
+
+    def direct_pass(self) -> None:
+        self.code.reset()
+        self.first_pass(self.direct_butterflies())
+
+    def public_pass(self) -> None:
+        require(not self.plan.ring.trinomial, "only a direct pass changes the basis")
+        self.code.reset("r1", Q, *TWIDDLES)
+        self.code.constant(self.plan.q, Q)
+        for register, value in zip(TWIDDLES, self.plan.node(1, False), strict=True):
+            self.code.constant(value, register)
+        self.first_pass(self.public_butterflies)
 
     def forward(self, prefix: str) -> None:
         """The entry points differ in their first pass, and share the rest."""
         code, table = self.code, f"{prefix}_forward_twiddles"
-        with code.function(f"{prefix}_transform_m4"):
-            code.enter()
-            code.address("r1", table)
-            code.constant(self.plan.q, Q)
-            self.op("ldm", "r1!", "{r2-r7}")
-            code.reset("r1", Q, *TWIDDLES)
-            self.first_pass(self.public_butterflies)
-            rest = code.label("later_passes")
-            for index in range(1, self.plan.ring.passes):
-                self.table_pass(index, self.forward_butterflies)
-            code.leave()
-
-        def secret_pass() -> None:
-            code.reset()
-            self.first_pass(self.secret_butterflies())
-
-        entries = {"transform_secret": secret_pass}
-        if self.plan.ring.terms > 4:
+        entries = {"transform": self.direct_pass}
+        if not self.plan.direct:
+            entries = {"transform": self.public_pass, "transform_secret": self.direct_pass}
+        if self.plan.stored_bits:
             entries["expand"] = self.expand_pass
         for name, first_pass in entries.items():
             with code.function(f"{prefix}_{name}_m4"):
                 code.enter()
                 first_pass()
-                code.address("r1", f"{table} + {4 * len(TWIDDLES)}")
+                if name != "transform":
+                    self.op("b", ".Llater_passes")
+                    continue
+                code.label("later_passes")
+                code.address("r1", table)
                 code.constant(self.plan.q, Q)
-                self.op("b", rest)
-        code.table(table, self.table(False), 6)
+                for index in range(1, self.plan.ring.passes):
+                    self.table_pass(index, self.forward_butterflies)
+                code.leave()
+        code.table(table, self.table(False)[len(TWIDDLES) :], 6)
 
     def last_pass(self) -> None:
         """To plain form, even columns first. The outer twiddle includes the scaling."""

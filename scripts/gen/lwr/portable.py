@@ -23,7 +23,8 @@ def reducing_passes(ring: Ring) -> int:
 
 def plan(ring: Ring) -> str:
     first, second = PRIME_PAIR
-    require(2 * ring.largest_sum < first * (second - 3), "the CRT is ambiguous")
+    largest = ring.largest_sum * (2 if ring.trinomial else 1)  # ring768.c gets 3b, of weight 4.5 n
+    require(2 * largest < first * (second - 3), "the CRT is ambiguous")
     layers = 2 * ring.passes
     text = (
         '#include <stddef.h>\n\n#include "arch/portable/lwr/plantard.h"\n\n'

@@ -51,8 +51,8 @@ class Ring:
 
     @property
     def largest_sum(self) -> int:
-        """From an inverse transform. In the trinomial's, 2a + b and 3b each have weight 4.5 n."""
-        per_term = self.n * 9 // 2 if self.trinomial else self.n
+        """From an inverse transform. The trinomial's 2a + b sums products of weight 2.5 n."""
+        per_term = self.n * 5 // 2 if self.trinomial else self.n
         return per_term * self.weight << self.bits - self.centred
 
     def twiddles(self, q: int, layers: int) -> list[int]:
@@ -84,7 +84,9 @@ RINGS = {
     ring.n: ring
     for ring in (
         Ring(n=256, bits=13, weight=12, terms=4),
-        Ring(n=768, bits=10, weight=2, terms=1, largest_secret=6),
+        Ring(n=768, bits=10, weight=1, terms=1, largest_secret=6),
         Ring(n=64, bits=15, weight=36, terms=12, centred=True),
     )
 }
+# Sable's coefficients are so much smaller than Saber's that Cortex-M4 has other kernels for them.
+SMALL_256 = Ring(n=256, bits=11, weight=4, terms=4, largest_secret=2)

@@ -124,6 +124,13 @@ extern const struct pqkem_lwr_ring pqkem_lwr256_portable;
 extern const struct pqkem_lwr_ring pqkem_lwr256_vector;
 #define PQKEM_GROUP_LWR256 {PQKEM_SLOT_LIST(&pqkem_lwr256_portable, &pqkem_lwr256_m4, &pqkem_lwr256_vector, &pqkem_lwr256_avx512, &pqkem_lwr256_neon)}
 
+extern const struct pqkem_lwr_ring pqkem_lwr256_small_avx512;
+extern const struct pqkem_lwr_ring pqkem_lwr256_small_m4;
+extern const struct pqkem_lwr_ring pqkem_lwr256_small_neon;
+extern const struct pqkem_lwr_ring pqkem_lwr256_small_portable;
+extern const struct pqkem_lwr_ring pqkem_lwr256_small_vector;
+#define PQKEM_GROUP_LWR256_SMALL {PQKEM_SLOT_LIST(&pqkem_lwr256_small_portable, &pqkem_lwr256_small_m4, &pqkem_lwr256_small_vector, &pqkem_lwr256_small_avx512, &pqkem_lwr256_small_neon)}
+
 extern const struct pqkem_lwr_ring pqkem_lwr64_m4;
 extern const struct pqkem_lwr_ring pqkem_lwr64_portable;
 extern const struct pqkem_lwr_ring pqkem_lwr64_vector;

@@ -1100,7 +1100,7 @@ const struct pqkem_set pqkem_firesaber = {
 
 #ifdef PQKEM_ENABLE_LIGHTSABLE
 static const struct pqkem_lwr_params pqkem_lightsable_params = {
-    .ring = PQKEM_GROUP_LWR256,
+    .ring = PQKEM_GROUP_LWR256_SMALL,
     .binomial = PQKEM_GROUP_CBD1,
     .matrix = {PQKEM_GROUP_PACK11, 352, 11},
     .rounded = {PQKEM_GROUP_PACK9, 288, 9},
@@ -1141,7 +1141,7 @@ const struct pqkem_set pqkem_lightsable = {
 
 #ifdef PQKEM_ENABLE_SABLE
 static const struct pqkem_lwr_params pqkem_sable_params = {
-    .ring = PQKEM_GROUP_LWR256,
+    .ring = PQKEM_GROUP_LWR256_SMALL,
     .binomial = PQKEM_GROUP_CBD1,
     .matrix = {PQKEM_GROUP_PACK11, 352, 11},
     .rounded = {PQKEM_GROUP_PACK9, 288, 9},
@@ -1182,7 +1182,7 @@ const struct pqkem_set pqkem_sable = {
 
 #ifdef PQKEM_ENABLE_FIRESABLE
 static const struct pqkem_lwr_params pqkem_firesable_params = {
-    .ring = PQKEM_GROUP_LWR256,
+    .ring = PQKEM_GROUP_LWR256_SMALL,
     .binomial = PQKEM_GROUP_CBD1,
     .matrix = {PQKEM_GROUP_PACK11, 352, 11},
     .rounded = {PQKEM_GROUP_PACK10, 320, 10},

@@ -5,6 +5,12 @@
 /* The widest stored secret that the ranges of seam/lwr.h allow. */
 #define SECRET_BITS_READ 4
 
+/* Espada has too many factors for a microcontroller to keep, so each is made again for each use. */
+static bool keeps_packed(const struct pqkem_lwr *lwr)
+{
+    return lwr->rank > 4 && !pqkem_lwr_by_rows(lwr);
+}
+
 void pqkem_lwr_begin(struct pqkem_lwr *lwr, struct pqkem_call *call)
 {
     static const struct pqkem_lwr_rounding *const rounding[] = PQKEM_GROUP_LWR_ROUNDING;
@@ -93,7 +99,7 @@ struct pqkem_lwr_factors pqkem_lwr_take_factors(const struct pqkem_lwr *lwr, boo
     struct pqkem_lwr_factors factors = {NULL, NULL};
     size_t each = lwr->ring->factor_bytes;
 
-    if (allow_packed && lwr->ring->expand != NULL) {
+    if (allow_packed && keeps_packed(lwr)) {
         factors.memory = pqkem_take(lwr->call, lwr->rank * lwr->n / 2);
         factors.expanded = pqkem_take(lwr->call, each);
     } else {
@@ -125,6 +131,10 @@ uint32_t pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors,
     uint32_t changed = 0;
 
     for (size_t i = 0; i < lwr->rank; i++, factors += lwr->ring->factor_bytes) {
+        if (lwr->ring->expand != NULL) {
+            lwr->ring->expand(factors, stored + i * field->poly_bytes);
+            continue;
+        }
         int16_t *plain = pqkem_lwr_plain(factors, lwr->n);
         pqkem_lwr_packer(lwr, field)->unpack(plain, stored + i * field->poly_bytes, lwr->n);
         changed |=
@@ -137,7 +147,7 @@ uint32_t pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors,
 uint32_t pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr, struct pqkem_lwr_factors *factors,
                                   const uint8_t *stored)
 {
-    if (lwr->ring->expand != NULL) {
+    if (keeps_packed(lwr)) {
         factors->memory = (uint8_t *)stored;
         factors->expanded = pqkem_take(lwr->call, lwr->ring->factor_bytes);
         return 0;

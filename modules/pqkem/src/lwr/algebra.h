@@ -69,7 +69,7 @@ void pqkem_lwr_load(const struct pqkem_lwr *lwr, void *poly, struct pqkem_lwr_so
 void pqkem_lwr_sample(const struct pqkem_lwr *lwr, void *poly, uint8_t *stored,
                       struct pqkem_lwr_source *noise);
 
-/* Takes memory for a secret vector, packed if that is allowed and the ring has `expand`. */
+/* Takes memory for a secret vector, packed if that is allowed and the set needs it. */
 struct pqkem_lwr_factors pqkem_lwr_take_factors(const struct pqkem_lwr *lwr, bool allow_packed);
 
 /* Fills a secret vector from the sampler, storing it likewise. */

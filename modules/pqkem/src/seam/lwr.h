@@ -15,17 +15,20 @@ static inline int16_t *pqkem_lwr_plain(void *poly, size_t n)
     return (int16_t *)poly + n;
 }
 
-/* Groups lwr256 (x^256 + 1), lwr768 (x^768 - x^384 + 1) and lwr64 (x^64 + 1).
+/* Groups lwr256 and lwr256_small (x^256 + 1), lwr768 (x^768 - x^384 + 1) and lwr64 (x^64 + 1).
  *
  * A sum of products of public polynomials and secret factors comes out right modulo 2^bits if it
  * keeps within one of the rows of its ring:
  *
- *   ring     bits   public coefficients   secret coefficients        terms
- *   lwr256   13     0 to 2^13 - 1         -12 / terms to 12 / terms  2 to 4
- *            13     0 to 2^10 - 1         -8 to 7                    2 to 4
- *   lwr768   10     0 to 2^10 - 1         -2 to 1                    1
- *   lwr64    15     0 to 2^15 - 1         -3 to 3                    12
- *            15     -2^12 to 2^12 - 1     -8 to 7                    12 */
+ *   ring           bits   public coefficients   secret coefficients         terms
+ *   lwr256         13     0 to 2^13 - 1         -12 / terms to 12 / terms   2 to 4
+ *                  13     0 to 2^10 - 1         -8 to 7                     2 to 4
+ *   lwr256_small   11     0 to 2^11 - 1         -1 to 1                     2 to 4
+ *                  11     0 to 2^10 - 1         -2 to 1                     2 to 4
+ *   lwr768         10     0 to 2^10 - 1         -1 to 1                     1
+ *                  10     0 to 2^9 - 1          -2 to 1                     1
+ *   lwr64          15     0 to 2^15 - 1         -3 to 3                     12
+ *                  15     -2^12 to 2^12 - 1     -8 to 7                     12 */
 struct pqkem_lwr_ring {
     /* The buffer of a factor: at least 4n bytes, with the plain form in the same place. */
     size_t factor_bytes;
@@ -44,8 +47,8 @@ struct pqkem_lwr_ring {
     /* sum += poly * factor; a ring that allows one term lacks it. */
     void (*multiply_add)(void *sum, const void *poly, const void *factor);
 
-    /* Optional, for a ring whose sets have too many factors to keep. Makes a factor from n / 2
-     * bytes, at any alignment, of 4-bit two's complement fields. */
+    /* Makes a factor from two's complement fields at any alignment: of 4 bits for lwr64, which must
+     * have it unless it has `dot`, and of 2 bits for lwr256_small and lwr768, which may. */
     void (*expand)(void *factor, const uint8_t *packed);
 };
 

@@ -19,7 +19,10 @@ static const struct limits {
     {PQKEM_GROUP_LWR256, 256, 3, 13, {0, 8191}, {-4, 4}},
     {PQKEM_GROUP_LWR256, 256, 4, 13, {0, 8191}, {-3, 3}},
     {PQKEM_GROUP_LWR256, 256, 4, 13, {0, 1023}, {-8, 7}},
-    {PQKEM_GROUP_LWR768, 768, 1, 10, {0, 1023}, {-2, 1}},
+    {PQKEM_GROUP_LWR256_SMALL, 256, 4, 11, {0, 2047}, {-1, 1}},
+    {PQKEM_GROUP_LWR256_SMALL, 256, 4, 11, {0, 1023}, {-2, 1}},
+    {PQKEM_GROUP_LWR768, 768, 1, 10, {0, 1023}, {-1, 1}},
+    {PQKEM_GROUP_LWR768, 768, 1, 10, {0, 511}, {-2, 1}},
     {PQKEM_GROUP_LWR64, 64, 12, 15, {0, 32767}, {-3, 3}},
     {PQKEM_GROUP_LWR64, 64, 12, 15, {-4096, 4095}, {-8, 7}},
 };
@@ -65,11 +68,12 @@ static void place(void *buffer, const int16_t *plain, size_t n)
 
 static void expand(const struct pqkem_lwr_ring *ring, void *factor, const int16_t *plain, size_t n)
 {
-    uint8_t bytes[8 + 32];
+    uint8_t bytes[8 + 768 / 4] = {0};
     uint8_t *packed = bytes + test_random_in(0, 8);
+    const unsigned bits = n == 64 ? 4 : 2;
 
-    for (size_t i = 0; i < n / 2; i++) {
-        packed[i] = (uint8_t)((plain[2 * i] & 15) | (plain[2 * i + 1] & 15) << 4);
+    for (size_t i = 0; i < n; i++) {
+        packed[i * bits / 8] |= (uint8_t)((plain[i] & ((1 << bits) - 1)) << i * bits % 8);
     }
     ring->expand(factor, packed);
 }

@@ -3,10 +3,11 @@
 
 #include "arch/vector/lwr/negacyclic.h"
 
-const struct pqkem_lwr_ring pqkem_lwr256_avx512 = {
-    .factor_bytes = FACTOR_BYTES,
-    .transform = transform,
-    .transform_secret = transform_secret,
-    .inverse = inverse,
-    .dot = dot,
-};
+#define KERNELS                                                              \
+    {                                                                        \
+        .factor_bytes = FACTOR_BYTES, .transform = transform,                \
+        .transform_secret = transform_secret, .inverse = inverse, .dot = dot \
+    }
+
+const struct pqkem_lwr_ring pqkem_lwr256_avx512 = KERNELS;
+const struct pqkem_lwr_ring pqkem_lwr256_small_avx512 = KERNELS;

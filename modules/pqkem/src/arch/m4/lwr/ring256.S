@@ -10,10 +10,13 @@
 function pqkem_lwr256_transform_m4
     push {r4-r11, lr}
     park_open 8
-    movw r1, #:lower16:pqkem_lwr256_forward_twiddles
-    movt r1, #:upper16:pqkem_lwr256_forward_twiddles
     constant lr, 0x33CA081
-    ldm.w r1!, {r2-r7}
+    constant r2, 0xFFFFBFA2
+    constant r3, 0xFFEC1D35
+    constant r4, 0xFFF2DB60
+    constant r5, 0xFBF0843E
+    constant r6, 0x12BCF3B
+    constant r7, 0x5C9FE4EA
     addw r8, r0, #128
     park 1, r8
 .L1:
@@ -103,6 +106,9 @@ function pqkem_lwr256_transform_m4
     bne.w .L1
     subw r0, r0, #128
 .Llater_passes:
+    movw r1, #:lower16:pqkem_lwr256_forward_twiddles
+    movt r1, #:upper16:pqkem_lwr256_forward_twiddles
+    constant lr, 0x33CA081
     /* Layers 3 and 4. */
     addw r8, r0, #512
     park 0, r8
@@ -404,16 +410,12 @@ function pqkem_lwr256_transform_secret_m4
     cmp.w r0, r4
     bne.w .L6
     subw r0, r0, #128
-    movw r1, #:lower16:pqkem_lwr256_forward_twiddles + 24
-    movt r1, #:upper16:pqkem_lwr256_forward_twiddles + 24
-    constant lr, 0x33CA081
     b.w .Llater_passes
 end_function pqkem_lwr256_transform_secret_m4
 
     .section .rodata.pqkem_lwr256_forward_twiddles, "a"
     .balign 4
 pqkem_lwr256_forward_twiddles:
-    .word -16478, -1303243, -861344, -68123586, 19648315, 1553982698
     .word 9096250, 719421239, 13964681, 1104464818, -20164929, -1594841632
     .word -6491780, -513434042, -22420455, -1773230893, 8043199, 636135571
     .word 1569366, 124120954, 15826640, 1251726915, -19258526, -1523154336

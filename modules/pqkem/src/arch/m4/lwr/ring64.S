@@ -10,10 +10,13 @@
 function pqkem_lwr64_transform_m4
     push {r4-r11, lr}
     park_open 8
-    movw r1, #:lower16:pqkem_lwr64_forward_twiddles
-    movt r1, #:upper16:pqkem_lwr64_forward_twiddles
     constant lr, 0x6777901
-    ldm.w r1!, {r2-r7}
+    constant r2, 0x28B0
+    constant r3, 0x64AB7
+    constant r4, 0xFEC78BDA
+    constant r5, 0xCFAEBE5A
+    constant r6, 0x8D7B8E
+    constant r7, 0x15E0F116
     addw r8, r0, #32
     park 1, r8
 .L1:
@@ -119,6 +122,9 @@ function pqkem_lwr64_transform_m4
     bne.w .L1
     subw r0, r0, #32
 .Llater_passes:
+    movw r1, #:lower16:pqkem_lwr64_forward_twiddles
+    movt r1, #:upper16:pqkem_lwr64_forward_twiddles
+    constant lr, 0x6777901
     /* Layers 3 and 4. */
     addw r8, r0, #128
     park 0, r8
@@ -307,9 +313,6 @@ function pqkem_lwr64_transform_secret_m4
     cmp.w r0, r4
     bne.w .L4
     subw r0, r0, #32
-    movw r1, #:lower16:pqkem_lwr64_forward_twiddles + 24
-    movt r1, #:upper16:pqkem_lwr64_forward_twiddles + 24
-    constant lr, 0x6777901
     b.w .Llater_passes
 end_function pqkem_lwr64_transform_secret_m4
 
@@ -460,16 +463,12 @@ function pqkem_lwr64_expand_m4
     cmp.w r0, r5
     bne.w .L5
     subw r0, r0, #32
-    movw r1, #:lower16:pqkem_lwr64_forward_twiddles + 24
-    movt r1, #:upper16:pqkem_lwr64_forward_twiddles + 24
-    constant lr, 0x6777901
     b.w .Llater_passes
 end_function pqkem_lwr64_expand_m4
 
     .section .rodata.pqkem_lwr64_forward_twiddles, "a"
     .balign 4
 pqkem_lwr64_forward_twiddles:
-    .word 10416, 412343, -20476966, -810631590, 9272206, 367063318
     .word -16339334, -646833144, 45971083, 1819879571, -53553070, -2120031370
     .word 35103489, 1389658854, -49041346, -1941423562, -29347580, -1161796891
     .word -15812744, -625986770, 45605026, 1805388295, 39347270, 1557659472

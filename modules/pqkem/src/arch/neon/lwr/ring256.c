@@ -348,10 +348,11 @@ static void inverse(void *sum)
     }
 }
 
-const struct pqkem_lwr_ring pqkem_lwr256_neon = {
-    .factor_bytes = 9 * N,
-    .transform = transform,
-    .transform_secret = transform_secret,
-    .inverse = inverse,
-    .dot = dot,
-};
+#define KERNELS                                                                              \
+    {                                                                                        \
+        .factor_bytes = 9 * N, .transform = transform, .transform_secret = transform_secret, \
+        .inverse = inverse, .dot = dot                                                       \
+    }
+
+const struct pqkem_lwr_ring pqkem_lwr256_neon = KERNELS;
+const struct pqkem_lwr_ring pqkem_lwr256_small_neon = KERNELS;

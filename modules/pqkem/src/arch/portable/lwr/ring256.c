@@ -2,11 +2,11 @@
 
 #include "arch/portable/lwr/ntt.h"
 
-const struct pqkem_lwr_ring pqkem_lwr256_portable = {
-    .factor_bytes = 4 * N,
-    .transform = forward,
-    .transform_secret = forward,
-    .inverse = backward,
-    .multiply = multiply,
-    .multiply_add = multiply_add,
-};
+#define KERNELS                                                                   \
+    {                                                                             \
+        .factor_bytes = 4 * N, .transform = forward, .transform_secret = forward, \
+        .inverse = backward, .multiply = multiply, .multiply_add = multiply_add   \
+    }
+
+const struct pqkem_lwr_ring pqkem_lwr256_portable = KERNELS;
+const struct pqkem_lwr_ring pqkem_lwr256_small_portable = KERNELS;

@@ -2,10 +2,11 @@
 
 #include "arch/vector/lwr/negacyclic.h"
 
-const struct pqkem_lwr_ring pqkem_lwr256_vector = {
-    .factor_bytes = FACTOR_BYTES,
-    .transform = transform,
-    .transform_secret = transform_secret,
-    .inverse = inverse,
-    .dot = dot,
-};
+#define KERNELS                                                              \
+    {                                                                        \
+        .factor_bytes = FACTOR_BYTES, .transform = transform,                \
+        .transform_secret = transform_secret, .inverse = inverse, .dot = dot \
+    }
+
+const struct pqkem_lwr_ring pqkem_lwr256_vector = KERNELS;
+const struct pqkem_lwr_ring pqkem_lwr256_small_vector = KERNELS;
