@@ -56,7 +56,7 @@ def shares(tmp_path):
     archives = [next(built.rglob(name)) for name in ("libmbedcrypto.a", "libpqkem.a")]
     adapter = (MODULE / "tls" / "src").glob("*.c")
     flags = ["-DPQKEM_PORTABLE_ONLY", *(f"-I{folder}" for folder in folders)]
-    program = link(tmp_path, "shares", *flags, *adapter, *archives)
+    program = link(tmp_path, "tls_shares", *flags, *adapter, *archives)
     for group in range(7):
         (tmp_path / "corpus" / str(group)).write_bytes(bytes([group, group, 0, 9, 0, 0xFF, 4]))
     return [program, "-max_len=35"]
