@@ -71,8 +71,8 @@ static bool inverts(struct pqkem_call *call, void *memory)
 static void invert(struct pqkem_call *call, void *memory)
 {
     struct scratch *s = memory;
-    s->poly[0] = 1;
-    pqkem_ntruprime_invert(call, s->poly);
+    s->product.poly[0] = 1;
+    pqkem_ntruprime_invert(call, s->product.poly);
 }
 
 static void invert3(struct pqkem_call *call, void *memory)

@@ -1,6 +1,6 @@
 """Sizes and parameters of an NTRU Prime set. The work area mirrors src/ntruprime."""
 
-from gen.hash.sizes import AES_PUBLIC, AES_SECRET, SHA512
+from gen.hash.sizes import AES_PUBLIC, SHA512
 from gen.layout import Build, Layout, Memory, Row, group
 from gen.ntruprime.radix import code_bytes
 from gen.ntruprime.ring import P, Q
@@ -9,7 +9,7 @@ SMALL, WORDS, HASH, TOP = (P + 3) // 4, 4 * P, 32, 128
 FULL, ROUNDED = code_bytes(Q), code_bytes((Q + 2) // 3)
 # The structs of src/ntruprime, before alignment.
 POLY, WIDE, SPECTRUM, PADDED_SMALL = 1536, 3072, 3204, 192
-INVERSION = 2 * 3264 + 768 + 6 * 640
+INVERSION = 12 * 640 + 6 * 192 + 2 * 576
 SESSION = PADDED_SMALL + 1 + 3 * HASH
 STREAMLINED_KEY, LPR_KEY = 3 * SMALL + FULL + HASH, SMALL + ROUNDED + 3 * HASH
 
@@ -22,7 +22,7 @@ def streamlined(build: Build) -> Memory:
     encaps = take(SESSION) + product
     decaps = take(SESSION, ROUNDED + HASH) + product
     return Memory(
-        keygen=take(STREAMLINED_KEY, PADDED_SMALL, POLY) + max(INVERSION, product),
+        keygen=take(STREAMLINED_KEY, PADDED_SMALL, WIDE) + max(INVERSION, product),
         encaps=encaps,
         decaps=decaps,
         check=0,
@@ -40,17 +40,16 @@ def lpr(build: Build) -> Memory:
     spectrum, aes = take(SPECTRUM), take(AES_PUBLIC[build.name])
     public = 2 * spectrum + take(HASH)
     product = WIDE + 2 * spectrum
-    secret_aes = take(AES_SECRET[build.name])
     ciphertext = take(ROUNDED + TOP + HASH)
     return Memory(
         keygen=take(LPR_KEY, PADDED_SMALL) + product + aes,
-        encaps=take(SESSION) + product + max(aes, secret_aes),
-        decaps=take(SESSION) + ciphertext + product + max(aes, secret_aes),
+        encaps=take(SESSION) + product + aes,
+        decaps=take(SESSION) + ciphertext + product + aes,
         check=0,
         prepare_public=WIDE + aes,
         prepare_secret=WIDE + aes,
-        encaps_prepared=take(SESSION) + product + secret_aes,
-        decaps_prepared=take(SESSION) + ciphertext + product + secret_aes,
+        encaps_prepared=take(SESSION) + product,
+        decaps_prepared=take(SESSION) + ciphertext + product,
         prepared_public_key=public,
         prepared_secret_key=public + spectrum + take(HASH),
     )

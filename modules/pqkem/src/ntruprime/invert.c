@@ -1,97 +1,141 @@
-/* Inversion by the divsteps of Bernstein and Yang, "Fast constant-time gcd computation and modular
- * inversion" (2019).
+/* Inversion modulo q, by divsteps in jumps.
  *
- * After n steps their four polynomials are held as two, a = v + x^(n+1) f and b = r + x^(n+1) g. A
- * step then cancels coefficient n + 1 of b with that of a, and multiplies a by x. After 1520 steps
- * the last could only swap, so it becomes a choice between a and b. */
+ * Divsteps start from the reversed modulus F and the reversed input G, and decide just as they
+ * would from 1 and the series S = G / F. So only the cofactors v and r are kept, as in the
+ * Berlekamp-Massey algorithm: after n steps, f and g are what v * S and r * S have from x^n up. The
+ * next jump needs only the first few of those coefficients.
+ *
+ * v and r are held as the spectra of chunks. A factor common to either cancels at the end, so no
+ * scale is tracked. */
 #include <string.h>
 
-#include "core/secret.h"
+#include "ntruprime/delta.h"
 #include "ntruprime/poly.h"
 #include "ntruprime/scalar.h"
 
-#define STEPS (2 * NTRUP_P - 2)
-#define CHUNK (NTRUP_WINDOW - NTRUP_JUMP)
-
-static uint32_t mask_positive(int32_t delta)
-{
-    return pqkem_opaque((uint32_t)(pqkem_opaque((uint32_t)-delta) >> 31) * UINT32_MAX);
-}
-
-/* Advances delta by one step, and returns the mask that says whether the step swaps. */
-static uint32_t decide(int32_t *delta, uint32_t g0_nonzero)
-{
-    const uint32_t swap = mask_positive(*delta) & g0_nonzero;
-    *delta = (*delta ^ (int32_t)swap) - (int32_t)swap + 1;
-    return swap;
-}
-
-static int32_t choose(uint32_t mask, int32_t if_set, int32_t if_clear)
-{
-    return if_clear ^ ((if_set ^ if_clear) & (int32_t)mask);
-}
-
-/* ---- Modulo q. A factor common to a, or to b, cancels at the end, so none is tracked. ---- */
+#define CHUNKS (NTRUP_POLY / NTRUP_CHUNK)
 
 struct inversion {
-    /* a and b, each after the zeros with which its lowest window starts. */
-    _Alignas(PQKEM_ALIGN) int16_t polys[2][NTRUP_JUMP + NTRUP_WIDE];
+    _Alignas(PQKEM_ALIGN) int16_t cofactors[CHUNKS][2][NTRUP_WINDOW_SPECTRUM];
+    int16_t matrix[4][NTRUP_WINDOW_SPECTRUM]; /* scratch memory until a jump is known */
     int16_t pairs[4][NTRUP_JUMP];
-    int16_t matrix[4][NTRUP_WINDOW_SPECTRUM];
-    int16_t spectra[2][NTRUP_WINDOW_SPECTRUM];
+    int16_t windows[2][NTRUP_WINDOW]; /* a chunk of each of two polynomials, and zeros */
+    int16_t carries[2][NTRUP_JUMP];
 };
 
-/* Runs the steps after the first `done` on the few coefficients that decide them. That leaves their
- * matrix where v and r would be, and it is transformed. */
+/* The chunks that the cofactors can fill after that many steps. */
+static size_t chunks_after(size_t steps)
+{
+    return 1 + (steps >= NTRUP_CHUNK) + (steps >= 2 * NTRUP_CHUNK) + (steps >= 3 * NTRUP_CHUNK);
+}
+
+/* Finishes the transforms of split windows, as a matrix for `transition`. */
+static void finish_spectra(struct pqkem_call *call, int16_t *spectra, size_t count)
+{
+    const struct pqkem_ntruprime_divsteps *kernels = NTRUP_KERNELS(call, divsteps);
+    NTRUP_KERNELS(call, ring)->rows(spectra, 2 * count);
+    if (kernels->reduce != NULL) {
+        kernels->reduce(spectra, 2 * count);
+    }
+}
+
+/* Multiplies two spectra by a matrix, and takes the results back to the windows and carries. */
+static void multiply(struct pqkem_call *call, struct inversion *state, int16_t *spectra,
+                     const int16_t *matrix)
+{
+    const struct pqkem_ntruprime_divsteps *kernels = NTRUP_KERNELS(call, divsteps);
+    kernels->transition(spectra, matrix);
+    NTRUP_KERNELS(call, ring)->rows_inverse(spectra, 4);
+    for (size_t i = 0; i < 2; i++) {
+        kernels->join(state->windows[i], state->carries[i], spectra + i * NTRUP_WINDOW_SPECTRUM);
+    }
+}
+
+static void copy_series(int16_t *out, const int16_t *series, ptrdiff_t from, size_t count)
+{
+    const size_t before = from < 0 ? (size_t)-from : 0;
+    const size_t zeros = before < count ? before : count;
+    memset(out, 0, zeros * sizeof *out);
+    memcpy(out + zeros, series + (from < 0 ? 0 : from), (count - zeros) * sizeof *out);
+}
+
+/* Puts x * f and x * g in the first pair. Each is a sum of middle products over the chunks, and two
+ * chunks of v and r have the form of a matrix. */
+static void find_remainders(struct pqkem_call *call, struct inversion *state, const int16_t *series,
+                            size_t done)
+{
+    memset(state->pairs, 0, sizeof state->pairs);
+    if (done == 0) {
+        copy_series(state->pairs[1], series, -1, NTRUP_JUMP);
+        return;
+    }
+    for (size_t chunk = 0; chunk < chunks_after(done); chunk += 2) {
+        int16_t *window = state->matrix[2];
+        for (size_t i = 0; i < 2; i++) {
+            const ptrdiff_t first = (ptrdiff_t)done - 1 - (ptrdiff_t)(chunk + i) * NTRUP_CHUNK;
+            copy_series(window, series, first, NTRUP_JUMP);
+            copy_series(window + NTRUP_JUMP, series, first - NTRUP_CHUNK, NTRUP_CHUNK);
+            NTRUP_KERNELS(call, divsteps)->split(state->matrix[i], window);
+        }
+        NTRUP_KERNELS(call, ring)->rows((int16_t *)state->matrix, 4);
+        memcpy(state->carries, state->pairs, sizeof state->carries);
+        multiply(call, state, (int16_t *)state->matrix, (int16_t *)state->cofactors[chunk]);
+        for (size_t i = 0; i < 2; i++) {
+            memcpy(state->pairs[i], state->windows[i], sizeof state->pairs[i]);
+        }
+    }
+}
+
+/* Finds and transforms the matrix of the steps after the first `done`. Returns their delta. */
 static int32_t find_jump(struct pqkem_call *call, struct inversion *state, size_t done,
                          int32_t delta)
 {
     const struct pqkem_ntruprime_divsteps *kernels = NTRUP_KERNELS(call, divsteps);
     int16_t(*pairs)[NTRUP_JUMP] = state->pairs;
-    for (size_t i = 0; i < 2; i++) {
-        memcpy(pairs[i], state->polys[i] + NTRUP_JUMP + done, sizeof pairs[i]);
-        memset(pairs[2 + i], 0, sizeof pairs[i]);
-    }
+    /* Until the first swap, v is zero and f is 1. */
+    pairs[0][1] += (int16_t)(~pqkem_mask_nonzero((uint32_t)delta - 1 - done) & 1);
     pairs[0][0] = pairs[3][0] = 1;
     pairs[1][0] = 0;
-    for (size_t pivot = 1; pivot < NTRUP_JUMP; pivot++) {
-        const int g0 = pairs[1][pivot];
-        const uint32_t swap = decide(&delta, pqkem_mask_nonzero((uint32_t)g0));
-        kernels->step(pairs, pivot + 1, pairs[0][pivot], g0, swap);
-    }
-    int16_t *window = state->spectra[0];
-    memset(window, 0, sizeof state->spectra[0]);
+    delta = kernels->jump(pairs, delta, state->matrix);
+
+    memset(state->matrix, 0, sizeof state->matrix);
+    memset(state->windows[0], 0, sizeof state->windows[0]);
     for (size_t i = 0; i < 4; i++) {
-        memcpy(window, pairs[i], sizeof pairs[i]);
-        kernels->split(state->matrix[i], window);
+        kernels->split(state->matrix[i], memcpy(state->windows[0], pairs[i], sizeof pairs[i]));
     }
-    NTRUP_KERNELS(call, ring)->rows((int16_t *)state->matrix, 8);
-    if (kernels->reduce != NULL) {
-        kernels->reduce((int16_t *)state->matrix, 8);
-    }
+    finish_spectra(call, (int16_t *)state->matrix, 4);
     return delta;
 }
 
-/* Multiplies (a, b) by the matrix, by overlap-save and from the top down. Only the first 761
- * coefficients of v and r count, and f and g have at most 762. */
-static void apply_jump(struct pqkem_call *call, struct inversion *state, size_t done)
+/* Multiplies (v, r) by the matrix, by overlap-add. After the last jump, `result` gets r if the
+ * mask is set, and otherwise v. */
+static void apply_jump(struct pqkem_call *call, struct inversion *state, size_t done,
+                       int16_t *result, uint32_t mask)
 {
-    const struct pqkem_ntruprime_divsteps *kernels = NTRUP_KERNELS(call, divsteps);
-    const struct pqkem_ntruprime_ring *ring = NTRUP_KERNELS(call, ring);
-    int16_t *spectra = (int16_t *)state->spectra;
-    for (size_t end = NTRUP_WIDE; end > 0; end -= CHUNK) {
-        const size_t start = end - CHUNK;
-        if (start >= NTRUP_P && (end <= done + 1 || start > done + NTRUP_P + 1)) {
-            continue;
+    const size_t after = done + NTRUP_JUMP - 1;
+    if (done == 0) {
+        memcpy(state->cofactors[0], state->matrix[2], sizeof state->cofactors[0]);
+        return;
+    }
+    memset(state->carries, 0, sizeof state->carries);
+    for (size_t chunk = 0; chunk < chunks_after(after); chunk++) {
+        int16_t *spectra = (int16_t *)state->cofactors[chunk];
+        if (chunk < chunks_after(done)) {
+            multiply(call, state, spectra, (int16_t *)state->matrix);
+        } else {
+            memset(state->windows, 0, sizeof state->windows);
+            memcpy(state->windows[0], state->carries[0], sizeof state->carries[0]);
+            memcpy(state->windows[1], state->carries[1], sizeof state->carries[1]);
         }
-        for (size_t i = 0; i < 2; i++) {
-            kernels->split(state->spectra[i], state->polys[i] + start);
-        }
-        ring->rows(spectra, 4);
-        kernels->transition(spectra, (int16_t *)state->matrix);
-        ring->rows_inverse(spectra, 4);
-        for (size_t i = 0; i < 2; i++) {
-            kernels->join(state->polys[i] + NTRUP_JUMP + start, state->spectra[i]);
+        if (after < NTRUP_STEPS) {
+            for (size_t i = 0; i < 2; i++) {
+                NTRUP_KERNELS(call, divsteps)->split(state->cofactors[chunk][i], state->windows[i]);
+            }
+            finish_spectra(call, spectra, 2);
+        } else {
+            for (size_t i = 0; i < NTRUP_CHUNK; i++) {
+                *result++ = (int16_t)ntrup_choose(mask, state->windows[1][i], state->windows[0][i]);
+            }
         }
     }
 }
@@ -108,105 +152,45 @@ static int32_t reciprocal(int32_t x)
     return result;
 }
 
-void pqkem_ntruprime_invert(struct pqkem_call *call, int16_t *poly)
+/* The constant coefficient of the product of a reversed polynomial and the input. */
+static int32_t constant_term(const int16_t *reversed, const int16_t *series, int32_t input0)
 {
-    struct inversion *state = pqkem_take(call, sizeof *state);
-    int16_t *a = state->polys[0] + NTRUP_JUMP;
-    int16_t *b = state->polys[1] + NTRUP_JUMP;
-    memset(state, 0, sizeof *state);
-    a[1] = b[0] = 1;
-    a[NTRUP_P] = a[NTRUP_P + 1] = -1;
-    for (size_t i = 0; i < NTRUP_P; i++) {
-        b[NTRUP_P - i] = poly[i];
+    int32_t sum = reversed[NTRUP_P - 1] * input0;
+    for (size_t first = 0; first < NTRUP_P - 1; first += 152) { /* 5 * 152 = 760 */
+        for (size_t i = first; i < first + 152; i++) {
+            sum += reversed[NTRUP_P - 2 - i] * series[i];
+        }
+        sum = ntrup_narrow(sum);
     }
+    return ntrup_centre(sum);
+}
+
+void pqkem_ntruprime_invert(struct pqkem_call *call, int16_t wide[NTRUP_WIDE])
+{
+    /* F = 1 - x^760 - x^761, so S starts as G and goes on with sums of two of its terms. */
+    int16_t *series = wide;
+    int16_t *upper = wide + NTRUP_POLY;
+    const int32_t input0 = wide[0];
+    memcpy(upper, wide, NTRUP_P * sizeof *wide);
+    for (size_t i = 0; i < NTRUP_P - 1; i++) {
+        series[i] = upper[NTRUP_P - 1 - i];
+    }
+    series[NTRUP_P - 1] = (int16_t)(input0 + series[0]);
+    for (size_t i = NTRUP_P; i < NTRUP_STEPS; i++) {
+        series[i] = (int16_t)(series[i - NTRUP_P + 1] + series[i - NTRUP_P]);
+    }
+
+    struct inversion *state = memset(pqkem_take(call, sizeof *state), 0, sizeof *state);
     int32_t delta = 1;
-    for (size_t done = 0; done < STEPS;) {
+    for (size_t done = 0; done < NTRUP_STEPS; done += NTRUP_JUMP - 1) {
+        find_remainders(call, state, series, done);
         delta = find_jump(call, state, done, delta);
-        done += NTRUP_JUMP - 1;
-        apply_jump(call, state, done);
-    }
-    const uint32_t swap = mask_positive(delta);
-    const int32_t scale = reciprocal(choose(swap, b[STEPS + 1], a[STEPS + 1]));
-    for (size_t i = 0; i < NTRUP_P; i++) {
-        poly[NTRUP_P - 1 - i] = (int16_t)ntrup_times(choose(swap, b[i], a[i]), scale);
+        apply_jump(call, state, done, upper, ntrup_mask_positive(delta));
     }
     pqkem_release(call, state);
-}
 
-/* ---- Modulo 3, bitsliced ---- */
-
-enum plane { A_NONZERO, A_NEGATIVE, B_NONZERO, B_NEGATIVE, PLANES };
-
-/* The place of one coefficient; see NTRUP_PLANE_WORDS. */
-struct cursor {
-    uint32_t *planes;
-    size_t lanes, word;
-    unsigned bit;
-};
-
-static void advance(struct cursor *at)
-{
-    at->word += PLANES * at->lanes;
-    if (at->word >= PLANES * NTRUP_PLANE_WORDS) {
-        at->word -= PLANES * NTRUP_PLANE_WORDS - 1;
-        if (at->word == at->lanes) {
-            at->word = 0;
-            at->bit++;
-        }
+    const int32_t scale = reciprocal(constant_term(upper, series, input0));
+    for (size_t i = 0; i < NTRUP_P; i++) {
+        wide[i] = (int16_t)ntrup_times(upper[NTRUP_P - 1 - i], scale);
     }
-}
-
-static uint32_t get_mask(const struct cursor *at, enum plane plane)
-{
-    return pqkem_opaque(0U - (at->planes[at->word + plane * at->lanes] >> at->bit & 1));
-}
-
-static void put_trit(const struct cursor *at, enum plane first, int trit)
-{
-    at->planes[at->word + first * at->lanes] |= ((uint32_t)trit & 1) << at->bit;
-    at->planes[at->word + (first + 1) * at->lanes] |= (uint32_t)trit >> 31 << at->bit;
-}
-
-static uint32_t get_chosen(const struct cursor *at, enum plane plane, uint32_t swap)
-{
-    return (uint32_t)choose(swap, (int32_t)get_mask(at, plane + B_NONZERO),
-                            (int32_t)get_mask(at, plane));
-}
-
-uint32_t pqkem_ntruprime_invert3(struct pqkem_call *call, int16_t *poly)
-{
-    const struct pqkem_ntruprime_divsteps *kernels = NTRUP_KERNELS(call, divsteps);
-    const size_t bytes = sizeof(uint32_t[PLANES][NTRUP_PLANE_WORDS]);
-    const struct cursor start = {memset(pqkem_take(call, bytes), 0, bytes), kernels->lanes, 0, 0};
-
-    struct cursor at = start;
-    put_trit(&at, B_NONZERO, 1);
-    advance(&at);
-    struct cursor pivot = at;
-    put_trit(&at, A_NONZERO, 1);
-    for (size_t i = NTRUP_P; i-- > 1; advance(&at)) {
-        put_trit(&at, B_NONZERO, poly[i]);
-    }
-    put_trit(&at, B_NONZERO, poly[0]);
-    put_trit(&at, A_NONZERO, -1);
-    advance(&at);
-    put_trit(&at, A_NONZERO, -1);
-
-    int32_t delta = 1;
-    for (size_t done = 0; done < STEPS; done++, advance(&pivot)) {
-        /* The multiple of a that cancels is -g0 / f0 = -g0 * f0. */
-        const uint32_t nonzero = get_mask(&pivot, B_NONZERO);
-        const uint32_t negative = ~(get_mask(&pivot, A_NEGATIVE) ^ get_mask(&pivot, B_NEGATIVE));
-        kernels->step3(start.planes, nonzero, negative, decide(&delta, nonzero));
-    }
-
-    const uint32_t swap = decide(&delta, get_mask(&pivot, B_NONZERO));
-    const uint32_t f0_negative = get_chosen(&pivot, A_NEGATIVE, swap);
-    at = start;
-    for (size_t i = NTRUP_P; i-- > 0; advance(&at)) {
-        const uint32_t negative = get_chosen(&at, A_NEGATIVE, swap) ^ f0_negative;
-        poly[i] = (int16_t)(1 + (get_chosen(&at, A_NONZERO, swap) & (negative | 1)));
-    }
-    pqkem_release(call, start.planes);
-    return ~pqkem_mask_nonzero((uint32_t)delta);
 }

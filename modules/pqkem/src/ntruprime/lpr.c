@@ -104,9 +104,12 @@ static void hide(struct pqkem_call *call, struct pqkem_ntruprime_session *sessio
 {
     const uint8_t *message = session->tagged + 1;
     pqkem_ntruprime_hash(call, session->packed, NTRUP_SEED, message, NTRUP_HASH_BYTES);
+    uint32_t *words = pqkem_take(call, NTRUP_POLY * sizeof *words);
+    expand(call, words, pqkem_aes_secret_key(call, session->packed));
+    pqkem_ntruprime_short(call, session->packed, words);
+    pqkem_release(call, words);
+
     struct pqkem_ntruprime_scratch *scratch = pqkem_take(call, sizeof *scratch);
-    expand(call, scratch->words, pqkem_aes_secret_key(call, session->packed));
-    pqkem_ntruprime_short(call, session->packed, scratch->words);
     pqkem_ntruprime_load_small(call, &scratch->kept, scratch->poly, session->packed, 1);
 
     if (prepared == NULL) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/secret.h"
 #include "ntruprime/scalar.h"
 
 static void clear_padding(int16_t *poly)
@@ -87,13 +88,13 @@ void pqkem_ntruprime_multiply3(struct pqkem_call *call, uint8_t packed[NTRUP_PAC
 {
     const struct pqkem_ntruprime_ternary *own = NTRUP_KERNELS(call, ternary);
     const struct pqkem_ntruprime_maps *maps = NTRUP_KERNELS(call, maps);
-    maps->mod3(scratch->poly, 0);
     if (own != NULL) {
-        own->multiply(packed, scratch->poly, (const uint8_t *)ternary->spectrum,
+        own->multiply(packed, scratch->poly, (const uint32_t *)ternary->spectrum,
                       (uint32_t *)&scratch->kept);
         clear_packed_padding(packed);
         return;
     }
+    maps->mod3(scratch->poly, 0);
     pqkem_ntruprime_transform(call, &scratch->spent, scratch->poly);
     pqkem_ntruprime_multiply(call, scratch, ternary, &scratch->spent, NTRUP_POLY);
     maps->mod3(scratch->poly, 1);
@@ -116,6 +117,7 @@ static void encode(struct pqkem_call *call, uint8_t *out, int16_t *values,
 void pqkem_ntruprime_decode(struct pqkem_call *call, int16_t *values, const uint8_t *in,
                             const struct pqkem_ntruprime_code *code)
 {
+    pqkem_declassify(in, code->bytes, PQKEM_PUBLIC_KEY_PART); /* or it is a ciphertext */
     in += code->bytes;
     values[0] = 0;
     for (const struct pqkem_ntruprime_run *run = code->runs + code->count; run > code->runs;) {

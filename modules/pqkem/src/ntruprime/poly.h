@@ -75,8 +75,9 @@ void pqkem_ntruprime_multiply3(struct pqkem_call *call, uint8_t packed[NTRUP_PAC
                                struct pqkem_ntruprime_scratch *scratch,
                                const struct pqkem_ntruprime_factor *ternary);
 
-/* Replaces a non-zero centred polynomial with its centred inverse modulo q. */
-void pqkem_ntruprime_invert(struct pqkem_call *call, int16_t *poly);
+/* Replaces a non-zero centred polynomial with its centred inverse modulo q. The rest of
+ * `wide` is scratch memory. */
+void pqkem_ntruprime_invert(struct pqkem_call *call, int16_t wide[NTRUP_WIDE]);
 
 /* Replaces coefficients from -1 to 1 with those of the inverse modulo 3, each plus one. Returns
  * zero if there is no inverse. */

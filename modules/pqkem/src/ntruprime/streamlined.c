@@ -91,7 +91,7 @@ static enum pqkem_status keygen(struct pqkem_call *call, uint8_t *pk, uint8_t *s
 {
     struct stored_key *key = sk != NULL ? (void *)sk : pqkem_take(call, sizeof *key);
     uint8_t *g = pqkem_take(call, NTRUP_PACKED);
-    int16_t *poly = pqkem_take(call, NTRUP_POLY * sizeof *poly);
+    int16_t *poly = pqkem_take(call, NTRUP_WIDE * sizeof *poly);
     const enum pqkem_status status = draw_secrets(call, key, g, poly);
     if (status != PQKEM_OK) {
         return status;

@@ -90,10 +90,10 @@ struct pqkem_ntruprime_sort {
 
 /* Group ntruprime_ternary, which a backend has only if it beats the ring's multiplier. */
 struct pqkem_ntruprime_ternary {
-    /* Multiplies coefficients from -1 to 1 by NTRUP_PACKED bytes of Small(), modulo 3, and packs
-     * the product likewise. The last seven entries of each are arbitrary. `scratch` is the size of
-     * two spectra, and may start with `other`. */
-    void (*multiply)(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint8_t *other,
+    /* Multiplies a centred polynomial by NTRUP_PACKED bytes of Small() with no field 3, modulo 3,
+     * and packs the product likewise. The last seven entries of each are arbitrary. `scratch` is
+     * the size of two spectra, and may start with `other`. */
+    void (*multiply)(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint32_t *other,
                      uint32_t *scratch);
 };
 
@@ -121,36 +121,44 @@ struct pqkem_ntruprime_radix {
     void (*split)(int16_t *values, const uint8_t *in, const struct pqkem_ntruprime_run *run);
 };
 
-/* An inversion modulo q advances by jumps of NTRUP_JUMP - 1 divsteps. A jump's matrix is applied to
- * windows of NTRUP_WINDOW coefficients, whose spectra are the first two rows of a full one. */
+/* An inversion modulo q advances by jumps of NTRUP_JUMP - 1 divsteps. A jump's matrix times a chunk
+ * of a polynomial fills a window, whose spectrum is the first two rows of a full one. */
 #define NTRUP_JUMP 96
+#define NTRUP_CHUNK 192
 #define NTRUP_WINDOW 288
 #define NTRUP_WINDOW_SPECTRUM (2 * NTRUP_ROW)
 
 /* Modulo 3, two polynomials of NTRUP_WIDE trits are four planes of bits: whether a's is non-zero,
  * whether it is negative, and the same for b. The sign of a zero is arbitrary. Coefficient
- * slot + slots * lane + 48 * bit is that bit of word (4 * slot + plane) * lanes + lane, where
- * slots * lanes = 48. */
-#define NTRUP_PLANE_WORDS 48
+ * slot + 6 * bit + 192 * segment is that bit of a word, so that a product with x moves whole words.
+ * The word is (4 * slot + plane) * plane_stride + segment * segment_stride. */
+#define NTRUP_PLANES 4
+#define NTRUP_SLOTS 6
+#define NTRUP_SEGMENTS 8
 
 /* Group ntruprime_divsteps. Masks are all ones or zero. */
 struct pqkem_ntruprime_divsteps {
-    /* For the pairs (a, b) = (pairs[0], pairs[1]) and (pairs[2], pairs[3]), at once:
-     * b = f0 * b - g0 * a, times a constant, and a = x * (swap ? b : a), both modulo x^96. The
-     * second pair has at most `length` coefficients afterwards. */
-    void (*step)(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, uint32_t swap);
-    /* The two-point transform of a window, ready for `rows`. Tenth blocks are left alone. */
+    /* Takes the pairs (1 + x * f, x * g) and (0, 1), and returns the new delta. The pairs become
+     * the columns of the jump's matrix, each row times some constant. All are within
+     * NTRUP_DIVSTEP_BOUND. `scratch` is the size of four window spectra. */
+    int32_t (*jump)(int16_t pairs[4][NTRUP_JUMP], int32_t delta, void *scratch);
+    /* The two-point transform of a window within q, ready for `rows`. Tenth blocks are left alone.
+     */
     void (*split)(int16_t *spectrum, const int16_t *window);
     /* Reduces a spectrum of `rows` rows to NTRUP_DIVSTEP_BOUND. NULL if `transition` takes any
      * matrix that `rows` gives. */
     void (*reduce)(int16_t *spectrum, size_t rows);
     /* Multiplies two consecutive window spectra by a reduced matrix of four, column by column. */
     void (*transition)(int16_t *spectra, const int16_t *matrix);
-    /* Undoes `split`, times 2, and gives the last 192 coefficients. */
-    void (*join)(int16_t *out, const int16_t *spectrum);
-    /* b += c * a and a = x * (swap ? b : a), at once, where the masks give the trit c. */
-    void (*step3)(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap);
-    size_t lanes;
+    /* Undoes `split`, times 2, and adds the carry to the start. The first NTRUP_CHUNK coefficients
+     * go to the chunk and the rest are the new carry, all within NTRUP_DIVSTEP_BOUND. */
+    void (*join)(int16_t *chunk, int16_t *carry, const int16_t *spectrum);
+    /* b += c * a and a = x * (swap ? b : a), at once, where the masks give the trit c. Only the
+     * first four segments count, and the five from `pivot` up, but for the lowest coefficient of
+     * those. */
+    void (*step3)(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap,
+                  size_t pivot);
+    uint8_t plane_stride, segment_stride;
 };
 
 #endif

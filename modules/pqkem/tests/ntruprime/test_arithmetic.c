@@ -1,7 +1,7 @@
 /* Products against schoolbook multiplication, and inverses against their definition. */
 #include "reference.h"
 
-static ALIGNED int16_t a[NTRUP_POLY], b[NTRUP_POLY], expected[NTRUP_POLY];
+static ALIGNED int16_t a[NTRUP_POLY], b[NTRUP_WIDE], expected[NTRUP_POLY];
 static ALIGNED struct pqkem_ntruprime_scratch scratch;
 
 static void check_product(void)

@@ -37,7 +37,7 @@ static lane centred_bound(lane x)
 #define lane_sub(a, b) noted((a) + (b))
 #define lane_times4(x) noted(4 * (x))
 #define lane_mul(x, w) barrett_bound(x, w, NTRUP_COMPANION(w))
-#define lane_reduce(x) lane_mul(x, 1)
+#define lane_reduce(x) (lane_mul(x, 1) + 2)
 #define lane_trim(x) barrett_bound(x, 1, 8)
 #define lane_centre(x) centred_bound(x)
 
@@ -95,15 +95,18 @@ static void test_multiplier(void)
 
 static void test_windows(void)
 {
-    given(NTRUP_DIVSTEP_BOUND);
+    given(NTRUP_Q);
     split(out, in);
     expect("split", out, NTRUP_WINDOW_SPECTRUM, NTRUP_COLUMN_BOUND);
     given(NTRUP_SPECTRUM_BOUND);
     reduce(in, 2);
     expect("reduce", in, NTRUP_WINDOW_SPECTRUM, NTRUP_DIVSTEP_BOUND);
     given(NTRUP_RETURN_BOUND);
-    join(out, in);
-    expect("join", out, NTRUP_WINDOW - NTRUP_JUMP, NTRUP_DIVSTEP_BOUND);
+    for (size_t i = NTRUP_CHUNK; i < NTRUP_WINDOW; i++) {
+        out[i] = NTRUP_DIVSTEP_BOUND;
+    }
+    join(out, out + NTRUP_CHUNK, in);
+    expect("join", out, NTRUP_WINDOW, NTRUP_DIVSTEP_BOUND);
 }
 
 /* The sums of the base cases fit 32 bits with room for Montgomery's step, and Karatsuba's

@@ -81,32 +81,36 @@ static void test_ring(const struct pqkem_ntruprime_ring *twin, unsigned pattern)
 }
 
 #ifdef PQKEM_ENABLE_SNTRUP761
-static void test_divsteps(const struct pqkem_ntruprime_divsteps *twin, int scale, unsigned pattern)
+static void test_jump(const struct pqkem_ntruprime_divsteps *twin, unsigned pattern)
+{
+    static const int32_t deltas[] = {1, 0, -1, 2, 40, -40, 95, -95, 700};
+    const int32_t delta = deltas[pattern % COUNT(deltas)];
+    given(NTRUP_DIVSTEP_BOUND, 1, pattern);
+    for (size_t i = 0; i < 2 * NTRUP_JUMP; i++) {
+        in[i] = (int16_t)(in[i] * other[i]); /* some zeros among the extremes */
+        in[2 * NTRUP_JUMP + i] = 0;
+    }
+    in[0] = in[3 * NTRUP_JUMP] = 1;
+    in[1] = NTRUP_DIVSTEP_BOUND;
+    in[NTRUP_JUMP] = 0;
+    test_context("jump, pattern %u", pattern);
+    CHECK(pqkem_ntruprime_divsteps_portable.jump(memcpy(want, in, sizeof in), delta, other) ==
+          twin->jump(memcpy(got, in, sizeof in), delta, other));
+
+    /* Each row must be a non-zero multiple of its twin. */
+    size_t first[2] = {0, NTRUP_JUMP};
+    for (size_t i = 0; i < 4 * NTRUP_JUMP; i++) {
+        size_t *lead = &first[i / NTRUP_JUMP % 2];
+        *lead = want[*lead] == 0 ? i : *lead;
+        CHECK(abs(got[i]) <= NTRUP_DIVSTEP_BOUND && (got[i] == 0) == (want[i] == 0));
+        CHECK((got[i] * want[*lead] - want[i] * got[*lead]) % NTRUP_Q == 0);
+    }
+}
+
+static void test_windows(const struct pqkem_ntruprime_divsteps *twin, int scale, unsigned pattern)
 {
     const struct pqkem_ntruprime_divsteps *portable = &pqkem_ntruprime_divsteps_portable;
-    const size_t length = 2 + pattern * 3 % (NTRUP_JUMP - 1);
-    const uint32_t swap = 0U - (pattern & 1);
-    given(NTRUP_DIVSTEP_BOUND, NTRUP_DIVSTEP_BOUND, pattern);
-    for (size_t row = 2; row < 4; row++) {
-        memset(in + row * NTRUP_JUMP + length - 1, 0, (NTRUP_JUMP - length + 1) * sizeof *in);
-    }
-    portable->step(memcpy(want, in, sizeof in), length, other[0], other[17], swap);
-    twin->step(memcpy(got, in, sizeof in), length, other[0], other[17], swap);
-    /* A step of (0, 1) with f0 = 1 shows each kernel's constant. */
-    static ALIGNED int16_t probes[2][4][NTRUP_JUMP];
-    probes[0][1][0] = probes[1][1][0] = 1;
-    portable->step(probes[0], 2, 1, 0, 0);
-    twin->step(probes[1], 2, 1, 0, 0);
-    for (size_t i = 0; i < 4 * NTRUP_JUMP; i++) {
-        if (i / NTRUP_JUMP % 2) {
-            CHECK(abs(got[i]) <= NTRUP_DIVSTEP_BOUND);
-            got[i] = (int16_t)centred(got[i] * probes[0][1][0], NTRUP_Q);
-            want[i] = (int16_t)centred(want[i] * probes[1][1][0], NTRUP_Q);
-        }
-    }
-    expect("step", SIZE, NTRUP_DIVSTEP_BOUND);
-
-    given(0, NTRUP_DIVSTEP_BOUND, pattern);
+    given(0, NTRUP_Q, pattern);
     portable->split(want, other);
     twin->split(got, other);
     expect("split", SIZE, NTRUP_COLUMN_BOUND);
@@ -123,9 +127,9 @@ static void test_divsteps(const struct pqkem_ntruprime_divsteps *twin, int scale
         expect("reduce", SIZE, NTRUP_DIVSTEP_BOUND);
     }
 
-    given(0, NTRUP_RETURN_BOUND, pattern);
-    portable->join(want, other);
-    twin->join(got, other);
+    given(NTRUP_DIVSTEP_BOUND, NTRUP_RETURN_BOUND, pattern);
+    portable->join(want, want + NTRUP_WINDOW, other);
+    twin->join(got, got + NTRUP_WINDOW, other);
     expect("join", SIZE, NTRUP_DIVSTEP_BOUND);
 }
 #endif
@@ -137,8 +141,9 @@ int main(void)
             const struct pqkem_call *call = test_call(ANY_SET, slot);
             test_ring(NTRUP_KERNELS(call, ring), pattern);
 #ifdef PQKEM_ENABLE_SNTRUP761
-            test_divsteps(NTRUP_KERNELS(call, divsteps), scale_of(NTRUP_KERNELS(call, ring), 2),
-                          pattern);
+            test_jump(NTRUP_KERNELS(call, divsteps), pattern);
+            test_windows(NTRUP_KERNELS(call, divsteps), scale_of(NTRUP_KERNELS(call, ring), 2),
+                         pattern);
 #endif
         }
     }

@@ -3,6 +3,11 @@
 #ifndef PQKEM_ARCH_AVX2_NTRUPRIME_TOEPLITZ_H
 #define PQKEM_ARCH_AVX2_NTRUPRIME_TOEPLITZ_H
 
+VEC_INLINE vec lane_reduce(vec x)
+{
+    return vec_opaque(v16_reduce(x, NTRUP_Q));
+}
+
 #define lane_trim lane_reduce
 
 /* A load that spans two recent stores would stall. */

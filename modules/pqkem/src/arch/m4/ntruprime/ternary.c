@@ -1,14 +1,12 @@
 /* Multiplication modulo 3: three levels of Karatsuba's method over the kernels of trits.S. */
-#include "seam/ntruprime.h"
+#include <arm_acle.h>
+
+#include "arch/m4/ntruprime/kernels.h"
+#include "arch/portable/ntruprime/unroll.h"
 
 #define WORDS (NTRUP_POLY / 4)
 #define LEAF_WORDS 24
 #define BYTES(value) ((value)*0x01010101U)
-
-void pqkem_m4_ntruprime_trits_multiply(uint32_t *out, const uint32_t *a, const uint32_t *b);
-void pqkem_m4_ntruprime_trits_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b,
-                                       size_t words);
-void pqkem_m4_ntruprime_trits_combine(uint32_t *out, const uint32_t *middle, size_t words);
 
 /* `spare` has room for 2 * words words. */
 static void karatsuba(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t words,
@@ -27,43 +25,57 @@ static void karatsuba(uint32_t *out, const uint32_t *a, const uint32_t *b, size_
     pqkem_m4_ntruprime_trits_combine(out, spare, half);
 }
 
-/* Bytes up to 5, modulo 3. */
-static inline uint32_t below_three(uint32_t x)
+/* Two halfwords from 0 to 4590, modulo 3, in the top two bits of each. A third of one has a
+ * fraction near 0, 1/3 or 2/3, and neither rounding nor the carry between them moves that far. */
+static inline uint32_t thirds(uint32_t pair)
 {
-    const uint32_t over = (x + BYTES(5)) >> 3 & BYTES(1);
-    return x - 3 * over;
+    return pair * 21846 & 0xC000C000;
 }
 
-static void multiply(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint8_t *other,
+static void spread_factors(uint32_t *a, uint32_t *b, const uint32_t *pairs, const uint32_t *other)
+{
+    for (size_t i = 0; i < WORDS; i++) {
+        const uint32_t low = (uint32_t)__sadd16((int32_t)pairs[2 * i], NTRUP_HALF_Q * 0x10001);
+        const uint32_t high = (uint32_t)__sadd16((int32_t)pairs[2 * i + 1], NTRUP_HALF_Q * 0x10001);
+        const uint32_t x = thirds(low) >> 14 | thirds(high) >> 10;
+        const uint32_t nibbles = (x | x >> 8) & 0xFFFF;
+        a[i] = (nibbles | nibbles << 12) & BYTES(3);
+    }
+    for (size_t i = 0; i < WORDS / 4; i++) {
+        /* The fields 0, 1 and 2 stand for 2, 0 and 1. */
+        const uint32_t fields = other[i];
+        const uint32_t digits =
+            (fields >> 1 & BYTES(0x55)) | (~(fields | fields << 1) & BYTES(0xAA));
+        UNROLLED
+            for (size_t k = 0; k < 4; k++) {
+                const uint32_t x = (digits >> 8 * k & 0xFF) * 0x1001;
+                b[4 * i + k] = (x | x << 6) & BYTES(3);
+            }
+    }
+    a[WORDS - 2] &= 0xFF;
+    b[WORDS - 2] &= 0xFF;
+    a[WORDS - 1] = b[WORDS - 1] = 0;
+}
+
+static void multiply(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint32_t *other,
                      uint32_t *scratch)
 {
     uint32_t *a = scratch + NTRUP_PACKED / 4;
     uint32_t *b = a + WORDS;
     uint32_t *product = b + WORDS;
-    const uint32_t *pairs = (const uint32_t *)poly;
-    for (size_t i = 0; i < WORDS; i++) {
-        /* The low two bits of -1 are 3, which must become 2. */
-        const uint32_t bits = (pairs[2 * i] & 0x30003) | (pairs[2 * i + 1] & 0x30003) << 4;
-        uint32_t x = (bits | bits >> 8) & 0x3333;
-        x = (x | x << 12) & BYTES(3);
-        a[i] = x ^ (x >> 1 & BYTES(1));
-        x = other[i] | (uint32_t)other[i] << 12;
-        b[i] = below_three(((x | x << 6) & BYTES(3)) + BYTES(2));
-    }
-    a[WORDS - 2] &= 0xFF;
-    b[WORDS - 2] &= 0xFF;
-    a[WORDS - 1] = b[WORDS - 1] = 0;
+    spread_factors(a, b, (const uint32_t *)poly, other);
     karatsuba(product, a, b, WORDS, product + 2 * WORDS);
 
     /* x^761 = x + 1. Coefficient 760 does not fold onto the constant: twice more cancels it. */
     const uint32_t *high = product + (NTRUP_P - 1) / 4;
-    product[0] += 2 * (high[0] & 0xFF);
+    uint32_t word = high[0];
+    product[0] += 2 * (word & 0xFF);
     for (size_t i = 0; i < WORDS; i++) {
-        uint32_t x = product[i] + high[i] + (high[i] >> 8 | high[i + 1] << 24) + BYTES(1);
-        x -= 15 * (x >> 4 & BYTES(15)); /* at most 24 */
-        x -= 3 * (x >> 2 & BYTES(7));   /* at most 8 */
-        x -= 3 * (x >> 2 & BYTES(3));   /* at most 4 */
-        packed[i] = (uint8_t)(below_three(x) * 0x01041040U >> 24);
+        const uint32_t next = high[i + 1];
+        const uint32_t x = product[i] + word + (word >> 8) + (next << 24) + BYTES(1);
+        const uint32_t fields = thirds(x & 0xFF00FF) >> 14 | thirds(x >> 8 & 0xFF00FF) >> 12;
+        packed[i] = (uint8_t)(fields | fields >> 12);
+        word = next;
     }
 }
 

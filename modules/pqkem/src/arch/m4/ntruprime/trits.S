@@ -42,8 +42,7 @@
     umlal \s5, \s0, r6, lr
 .endm
 
-/* void trits_multiply(uint32_t out[48], const uint32_t a[24], const uint32_t b[24]). Inputs are at
- * most 2 and outputs at most 30. A strip of six words of a adds at most 96 to a sum. */
+/* A strip of six words of a adds at most 96 to a sum. */
 function pqkem_m4_ntruprime_trits_multiply
     mov.w r3, #4
     push.w {r0-r11, lr}
@@ -94,8 +93,6 @@ end_function pqkem_m4_ntruprime_trits_multiply
     uadd8 \x, \x, \y
 .endm
 
-/* void trits_subtract(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t words), for a
- * multiple of 12 words. Inputs and outputs are at most 2. */
 function pqkem_m4_ntruprime_trits_subtract
     push.w {r4-r11, lr}
     mov.w r12, #0
@@ -117,9 +114,6 @@ function pqkem_m4_ntruprime_trits_subtract
     pop.w {r4-r11, pc}
 end_function pqkem_m4_ntruprime_trits_subtract
 
-/* void trits_combine(uint32_t *out, const uint32_t *middle, size_t words). `out` holds the low and
- * the high product of Karatsuba's method, each of 2 * words words like `middle`, and gains all
- * three in its centre. `words` is a multiple of 4. Inputs and outputs are at most 30. */
 function pqkem_m4_ntruprime_trits_combine
     push.w {r4-r11, lr}
     add.w r3, r0, r2, lsl #2

@@ -2,11 +2,22 @@
 #ifndef PQKEM_ARCH_NEON_NTRUPRIME_TOEPLITZ_H
 #define PQKEM_ARCH_NEON_NTRUPRIME_TOEPLITZ_H
 
-/* The crude Barrett reduction: a shift estimates the quotient, which spares the multiplier. */
+/* Crude Barrett reductions. The one multiplier is the bottleneck, so shifts estimate the quotient:
+ * estimate / 4096, rounded. */
+VEC_INLINE vec reduce_by(vec x, vec estimate)
+{
+    const vec quotient = {vrshrq_n_s16(estimate.low, 12), vrshrq_n_s16(estimate.high, 12)};
+    return vec_opaque(v16_sub(x, v16_mul(quotient, v16_constant(NTRUP_Q))));
+}
+
 VEC_INLINE vec lane_trim(vec x)
 {
-    const vec quotient = {vrshrq_n_s16(x.low, 12), vrshrq_n_s16(x.high, 12)};
-    return vec_opaque(v16_sub(x, v16_mul(quotient, v16_constant(NTRUP_Q))));
+    return reduce_by(x, x);
+}
+
+VEC_INLINE vec lane_reduce(vec x)
+{
+    return reduce_by(x, v16_sub(x, v16_sar(x, 3)));
 }
 
 #define TOEPLITZ_BATCH 1

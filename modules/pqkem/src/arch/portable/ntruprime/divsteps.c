@@ -2,6 +2,7 @@
 
 #include "arch/portable/ntruprime/toeplitz.h"
 #include "arch/portable/ntruprime/windows.h"
+#include "ntruprime/trits.h"
 
 static void step(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, uint32_t swap)
 {
@@ -18,6 +19,8 @@ static void step(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, ui
         }
     }
 }
+
+#include "arch/portable/ntruprime/jump.h"
 
 static void transition(int16_t *spectra, const int16_t *matrix)
 {
@@ -39,25 +42,31 @@ static void transition(int16_t *spectra, const int16_t *matrix)
     }
 }
 
-static void step3(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap)
+static void step3(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap,
+                  size_t pivot)
 {
-    uint32_t carried[2] = {0, 0};
-    for (uint32_t *word = planes; word < planes + 4 * NTRUP_PLANE_WORDS; word += 4) {
-        const uint32_t a[2] = {word[0], word[1]};
-        const uint32_t b[2] = {word[2], word[3]};
-        const uint32_t term = a[0] & nonzero;
-        const uint32_t turn = term & (a[1] ^ negative ^ b[1] ^ b[0]);
-        word[0] = carried[0];
-        word[1] = carried[1];
-        word[2] = (term ^ b[0]) | turn;
-        word[3] = b[1] ^ turn;
-        carried[0] = a[0] ^ ((a[0] ^ b[0]) & swap);
-        carried[1] = a[1] ^ ((a[1] ^ b[1]) & swap);
+    const struct ntrup_trits c = {nonzero, negative};
+    struct ntrup_trits carry = {0, 0};
+    for (size_t segment = 0; segment < NTRUP_SEGMENTS && segment < pivot + 5; segment++) {
+        struct ntrup_trits(*slots)[2] = (void *)(planes + segment * NTRUP_SLOTS * NTRUP_PLANES);
+        struct ntrup_trits chosen = {0, 0};
+        if (segment >= 4 && segment < pivot) {
+            continue;
+        }
+        for (size_t i = 0; i < NTRUP_SLOTS; i++) {
+            const struct ntrup_trits a = slots[i][0];
+            const struct ntrup_trits b = slots[i][1];
+            slots[i][0] = chosen;
+            slots[i][1] = ntrup_add_multiple(b, c, a);
+            chosen.nonzero = a.nonzero ^ ((a.nonzero ^ b.nonzero) & swap);
+            chosen.negative = a.negative ^ ((a.negative ^ b.negative) & swap);
+        }
+        slots[0][0].nonzero = chosen.nonzero << 1 | carry.nonzero >> 31;
+        slots[0][0].negative = chosen.negative << 1 | carry.negative >> 31;
+        carry = chosen;
     }
-    planes[0] = carried[0] << 1;
-    planes[1] = carried[1] << 1;
 }
 
 const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_portable = {
-    step, split, reduce, transition, join, step3, 1,
+    jump, split, reduce, transition, join, step3, 1, (NTRUP_SLOTS * NTRUP_PLANES),
 };

@@ -4,7 +4,7 @@
  *
  *   lane_load, lane_store, lane_add, lane_sub, lane_times4
  *   lane_mul(x, w)    Barrett multiplication by a constant
- *   lane_reduce(x)    the same for w = 1
+ *   lane_reduce(x)    the same for w = 1, or up to 2 looser
  *   lane_trim(x)      a reduction no looser than x - q * round(x / 4096)
  *   lane_centre(x)    the centred residue, for |x| < 3q / 2
  *

@@ -23,19 +23,20 @@ static void reduce(int16_t *spectrum, size_t rows)
     }
 }
 
-static void join(int16_t *out, const int16_t *spectrum)
+static void join(int16_t *chunk, int16_t *carry, const int16_t *spectrum)
 {
     EACH_COLUMN
     for (size_t i = 0; i < HALF_WINDOW; i += LANE_WIDTH) {
         lane a = lane_load(spectrum + i);
         lane b = lane_load(spectrum + NTRUP_ROW + i);
-        if (i & NTRUP_BLOCK) {
-            b = lane_sub(LANE_ZERO, b);
+        lane low = i & NTRUP_BLOCK ? lane_sub(a, b) : lane_add(a, b);
+        lane high = i & NTRUP_BLOCK ? lane_add(a, b) : lane_sub(a, b);
+        const size_t at = HALF_WINDOW + i;
+        if (i < NTRUP_JUMP) {
+            low = lane_add(low, lane_load(carry + i));
         }
-        lane_store(out + HALF_WINDOW - NTRUP_JUMP + i, lane_reduce(lane_sub(a, b)));
-        if (i >= NTRUP_JUMP) {
-            lane_store(out + i - NTRUP_JUMP, lane_reduce(lane_add(a, b)));
-        }
+        lane_store(chunk + i, lane_reduce(low));
+        lane_store(at < NTRUP_CHUNK ? chunk + at : carry + at - NTRUP_CHUNK, lane_reduce(high));
     }
 }
 

@@ -3,7 +3,6 @@
 #include "arch/portable/ntruprime/windows.h"
 
 #define ROW_BATCH (TOEPLITZ_BATCH > 1 ? 9 : 1)
-#define WORD_LANES (VEC_BYTES / 4)
 
 VEC_INLINE vec step_block(int16_t *a, vec_pairs factors, vec swap, vec before)
 {
@@ -32,6 +31,8 @@ static void step(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, ui
     }
 }
 
+#include "arch/portable/ntruprime/jump.h"
+
 static void transition(int16_t *spectra, const int16_t *matrix)
 {
     for (size_t index = 0; index < 18; index += ROW_BATCH) {
@@ -58,15 +59,18 @@ static void transition(int16_t *spectra, const int16_t *matrix)
     }
 }
 
-static void step3(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap)
+/* Each segment is a lane. */
+static void step3(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_t swap,
+                  size_t pivot)
 {
+    (void)pivot;
     const vec keep = v32_set((int32_t)nonzero);
     const vec flip = v32_set((int32_t)negative);
     const vec mask = v32_set((int32_t)swap);
     vec *slot = (vec *)planes;
     vec chosen[2];
     VEC_UNROLL
-    for (size_t i = 0; i < NTRUP_PLANE_WORDS / WORD_LANES; i++, slot += 4) {
+    for (size_t i = 0; i < NTRUP_SLOTS; i++, slot += 4) {
         const vec a[2] = {slot[0], slot[1]};
         const vec b[2] = {slot[2], slot[3]};
         const vec term = vec_and(a[0], keep);
@@ -81,14 +85,15 @@ static void step3(uint32_t *planes, uint32_t nonzero, uint32_t negative, uint32_
             chosen[plane] = vec_select(mask, b[plane], a[plane]);
         }
     }
-    /* The last slot moves to the next lane of the first, and its last lane to the next bit. */
+    /* The last slot moves to the next bit of the first. */
     VEC_UNROLL
     for (size_t plane = 0; plane < 2; plane++) {
         const vec x = chosen[plane];
-        ((vec *)planes)[plane] = VEC_WINDOW(v128_middle(v32_add(x, x), x), x, 12);
+        const vec below = VEC_WINDOW(v128_middle(vec_zero(), x), x, 12);
+        ((vec *)planes)[plane] = vec_or(v32_add(x, x), v32_shr(below, 31));
     }
 }
 
 const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_vector = {
-    step, split, reduce, transition, join, step3, WORD_LANES,
+    jump, split, reduce, transition, join, step3, NTRUP_SEGMENTS, 1,
 };

@@ -23,11 +23,6 @@ VEC_INLINE vec lane_mul(vec x, int w)
     return vec_opaque(v16_mul_factor(x, vec_factor_set(w, NTRUP_Q), v16_constant(NTRUP_Q)));
 }
 
-VEC_INLINE vec lane_reduce(vec x)
-{
-    return vec_opaque(v16_reduce(x, NTRUP_Q));
-}
-
 VEC_INLINE vec lane_centre(vec x)
 {
     const vec q = v16_set(NTRUP_Q);
@@ -35,7 +30,7 @@ VEC_INLINE vec lane_centre(vec x)
     return v16_sub(v16_lower(v16_lift(v16_add(x, half), q), q), half);
 }
 
-/* These define lane_trim, and products modulo x^16 - w:
+/* These define lane_reduce, lane_trim, and products modulo x^16 - w:
  *
  *   toeplitz_from(&matrix, b, weight)        the matrix of b; make TOEPLITZ_BATCH before using any
  *   toeplitz_add(sums, &matrix, a, n, new)   sums[i] += matrix * a[i] for n vectors; or =, if new
