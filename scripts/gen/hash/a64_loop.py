@@ -18,7 +18,11 @@ class Operation(NamedTuple):
 
 
 def _attempt(
-    early: Sequence[Operation], late: Sequence[Operation], names: Sequence[str], taken: Mapping[int, int], rng: random.Random
+    early: Sequence[Operation],
+    late: Sequence[Operation],
+    names: Sequence[str],
+    taken: Mapping[int, int],
+    rng: random.Random,
 ) -> list[str] | None:
     """A value may use a register if it dies before the new lane comes home to it. It takes the one
     with the least time to spare. If that is still much, another lane (r or b) goes first.
@@ -45,7 +49,9 @@ def _attempt(
     while waiting:
         options = [*takewhile(lambda op: op.out[0] in "rb", waiting)] or waiting[:1]
         options.sort(key=lambda _: rng.random() < 0.3)
-        for op, slack in ((op, slack) for slack in (rng.randrange(len(late) // 2), 99) for op in options):
+        for op, slack in (
+            (op, slack) for slack in (rng.randrange(len(late) // 2), 99) for op in options
+        ):
             if (register := choice(op, slack)) is not None:
                 break
         else:
@@ -60,7 +66,10 @@ def _attempt(
 
 
 def closed_round(
-    early: Sequence[Operation], late: Sequence[Operation], names: Sequence[str], taken: Mapping[int, int]
+    early: Sequence[Operation],
+    late: Sequence[Operation],
+    names: Sequence[str],
+    taken: Mapping[int, int],
 ) -> list[str]:
     """The lines of a round: `early` up to chi, then `late`. `taken` gives registers that are needed
     for something else from some position in `late` on."""

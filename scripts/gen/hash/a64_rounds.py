@@ -62,7 +62,7 @@ def _chi(y: int) -> Iterator[Step]:
 
 
 def _scalar_steps() -> list[Step]:
-    """At most four parities and effects are live, so that one register is free for lanes to move."""
+    """At most four parities and effects are live, which leaves lanes a register to move to."""
     steps = [*_parity(0, 2, 1), *_effect(1), *_theta(*LANES[1::5])]
     steps += [*_parity(3), *_effect(2, 4), *_theta(*LANES[2::5])]
     steps += [*_parity(4), *_effect(3, 0), *_theta(*LANES[4::5], *LANES[3::5], *LANES[::5])]
@@ -122,7 +122,9 @@ def scalar_round(all_lazy: bool, second: bool, for_vectors: str = "") -> list[st
     round, and may read and overwrite {1}, which holds that pointer."""
     operations = list(_scalar_operations(all_lazy))
     early, late = operations[:-50], operations[-50:]
-    fetch = "ldr {0}, [{1}, #16]!\nstr {1}, [sp]\ntst {1}, #0xFF" if second else "ldr {0}, [{1}, #8]"
+    fetch = (
+        "ldr {0}, [{1}, #16]!\nstr {1}, [sp]\ntst {1}, #0xFF" if second else "ldr {0}, [{1}, #8]"
+    )
     # Between planes, registers are free.
     late.insert(50, Operation(f"eor {SCALARS[0]}, {SCALARS[0]}, {{1}}", "unused", ("k",)))
     late.insert(40, Operation(f"{fetch}\n{for_vectors}".strip(), "k", ("p",), apart=True))

@@ -121,7 +121,7 @@ def files() -> dict[str, str]:
         "x4_sha3": four_way(sha3_round()),
         "x2_sha3": two_way(),
     }
-    text = f'/* {notice(__name__)} */\n/* keccak.c declares these. */\n'
+    text = f"/* {notice(__name__)} */\n/* keccak.c declares these. */\n"
     text += '#include "arch/neon/hash/asm.inc"\n'
     for name, lines in kernels.items():
         text += "\n    .arch armv8.2-a+sha3\n" * (name == "x4_sha3")

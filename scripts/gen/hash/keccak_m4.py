@@ -21,7 +21,16 @@ from gen.common import SRC, notice
 from gen.hash import m4_code as m4
 from gen.hash.lazy import Pending, rotated, steady
 from gen.hash.m4_code import Line
-from gen.hash.ranges import MEMORY, REGISTER, Instruction, Place, Ranges, indented, live_sets, without_dead
+from gen.hash.ranges import (
+    MEMORY,
+    REGISTER,
+    Instruction,
+    Place,
+    Ranges,
+    indented,
+    live_sets,
+    without_dead,
+)
 from gen.keccak import RHO, ROUND_CONSTANTS, half_of, source
 
 SCHEDULE = "keccak_m4.txt"

@@ -12,7 +12,8 @@ struct pqkem_aes *pqkem_aes_secret_key(struct pqkem_call *call, const uint8_t ke
 struct pqkem_aes *pqkem_aes_public_key(struct pqkem_call *call, const uint8_t key[32]);
 
 /* Writes `blocks` blocks of 16 bytes, an even number, at any alignment. The counter block is
- * `nonce` as two little-endian bytes, ten zero bytes, then a big-endian count from `counter`. */
+ * `nonce` as two little-endian bytes, ten zero bytes, then a big-endian count from `counter`, which
+ * is even too. */
 void pqkem_aes_stream(struct pqkem_aes *aes, uint8_t *out, size_t blocks, uint16_t nonce,
                       uint32_t counter);
 

@@ -1,6 +1,6 @@
 /* Group keccak: one Keccak-f[1600] state. The layout within a lane is the backend's own (32-bit
- * code interleaves its bits), but lane i is state[i], its bit 63 is bit 63 there, and the zero state
- * is all zero bytes. */
+ * code interleaves its bits), but lane i is state[i], its bit 63 is bit 63 there, and the zero
+ * state is all zero bytes. */
 #ifndef PQKEM_SEAM_KECCAK_H
 #define PQKEM_SEAM_KECCAK_H
 

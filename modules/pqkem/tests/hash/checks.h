@@ -28,8 +28,7 @@ static inline bool equals_hex(const uint8_t *bytes, const char *hex)
 /* Runs a test in each slot, with each subset of the extensions that this CPU has. */
 static inline void for_each_variant(void (*test)(struct pqkem_call *call))
 {
-    FOR_EACH_SLOT(slot)
-    {
+    FOR_EACH_SLOT (slot) {
         const unsigned optional = slot > 0 ? (pqkem_cpu_features() & ~0xFFU) | ALWAYS_SAFE : 0;
         unsigned chosen = 0;
         do {
@@ -43,6 +42,9 @@ static inline void for_each_variant(void (*test)(struct pqkem_call *call))
         } while (chosen != 0);
     }
 }
+
+/* In registers.c, for builds with Arm assembly. */
+void check_registers(void);
 
 typedef void hash_fn(struct pqkem_call *call, uint8_t *out, size_t out_len, const uint8_t *a,
                      size_t a_len, const uint8_t *b, size_t b_len);

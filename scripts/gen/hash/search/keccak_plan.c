@@ -188,7 +188,8 @@ static int find_gaps(struct gap *gaps, int *lifetime)
             if (in != NONE && (in >= OLD) == old) {
                 const int value = in & (OLD - 1);
                 const int now = (i & -2) + 2 * count * old;
-                gaps[found] = (struct gap){value, last[value], now - last[value], NONE, &ops[i / 2].loads[i % 2]};
+                gaps[found] = (struct gap){value, last[value], now - last[value], NONE,
+                                           &ops[i / 2].loads[i % 2]};
                 lifetime[value] += now - last[value];
                 found += now > last[value];
                 last[value] = now + 1;

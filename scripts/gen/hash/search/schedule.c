@@ -317,7 +317,7 @@ static void read_body(void)
     int ends[2] = {0, 0};
     while (count < GRID / 2 && fgets(lines[count], sizeof lines[0], stdin) != NULL) {
         if (lines[count][0] != '#' && strchr(lines[count], '=') != NULL) {
-            strcpy(values[value_count].text, lines[count]);
+            memcpy(values[value_count].text, lines[count], sizeof lines[0]);
             sscanf(lines[count], "%15s", values[value_count].name);
             memset(placed[value_count].time, ABSENT, sizeof placed[0].time);
             value_count++;
@@ -384,7 +384,7 @@ int main(int argc, char **argv)
     for (long step = 0; step < steps; step++) {
         if (step % 4096 == 0) {
             temperature = ramp(hottest, 0.08, (double)step / (double)steps);
-            excess_price = ramp(0.08, 1.5, (double)step / (double)steps);
+            excess_price = ramp(0.03, 1, (double)step / (double)steps);
         }
         const double before = cycles + excess_price * excess;
         touched_count = 0;

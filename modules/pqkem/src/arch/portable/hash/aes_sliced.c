@@ -127,7 +127,7 @@ static void stream(const uint32_t *schedule, uint8_t *out, size_t blocks, uint32
         /* After 14 rounds, rows 1 and 3 are two columns from home. */
         for (size_t i = 0; i < 8; i++) {
             pqkem_store32(out + 16 * (i & 1) + 4 * (i >> 1),
-                           (q[i] & 0x00FF00FF) | (q[i ^ 4] & 0xFF00FF00));
+                          (q[i] & 0x00FF00FF) | (q[i ^ 4] & 0xFF00FF00));
         }
     }
 }

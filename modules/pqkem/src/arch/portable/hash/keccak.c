@@ -114,4 +114,5 @@ void pqkem_keccak_extract(uint8_t *out, const uint64_t *lanes, size_t count)
     }
 }
 
-const struct pqkem_keccak pqkem_keccak_portable = {permute, pqkem_keccak_absorb, pqkem_keccak_extract};
+const struct pqkem_keccak pqkem_keccak_portable = {permute, pqkem_keccak_absorb,
+                                                   pqkem_keccak_extract};
