@@ -42,7 +42,8 @@ def tables() -> str:
         )
     ]
     return (
-        "#include <stdint.h>\n\n/* Where each block of a polynomial goes in a spectrum, in bytes. */\n"
+        "#include <stdint.h>\n\n"
+        "/* Where each block of a polynomial goes in a spectrum, in bytes. */\n"
         + c_array("const uint16_t pqkem_m4_ntruprime_places[]", places)
         + "\n/* A place in a spectrum, and where the sum and the difference of its halves go. */\n"
         + c_array("const uint16_t pqkem_m4_ntruprime_returns[]", returns)

@@ -21,7 +21,7 @@ MERGE12: Network = [
 
 
 def merge_halves() -> Network:
-    """Batcher's merge of keys 0 to 5 with 6 to 11: that of 16 keys, the outer four being infinite."""
+    """Batcher's merge of keys 0 to 5 with 6 to 11: that of 16 keys, of which four are infinite."""
 
     def merge(keys: range) -> Network:
         if len(keys) == 2:

@@ -206,7 +206,8 @@ extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_vector;
 #define PQKEM_GROUP_NTRUPRIME_SORT {PQKEM_SLOT_LIST(&pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_m4, &pqkem_ntruprime_sort_vector, &pqkem_ntruprime_sort_vector, &pqkem_ntruprime_sort_vector)}
 
 extern const struct pqkem_ntruprime_ternary pqkem_ntruprime_ternary_m4;
-#define PQKEM_GROUP_NTRUPRIME_TERNARY {PQKEM_SLOT_LIST(NULL, &pqkem_ntruprime_ternary_m4, NULL, NULL, NULL)}
+extern const struct pqkem_ntruprime_ternary pqkem_ntruprime_ternary_neon;
+#define PQKEM_GROUP_NTRUPRIME_TERNARY {PQKEM_SLOT_LIST(NULL, &pqkem_ntruprime_ternary_m4, NULL, NULL, &pqkem_ntruprime_ternary_neon)}
 
 extern const struct pqkem_packer pqkem_pack1_m4;
 extern const struct pqkem_packer pqkem_pack1_portable;

@@ -190,7 +190,9 @@ void pqkem_ntruprime_invert(struct pqkem_call *call, int16_t wide[NTRUP_WIDE])
     pqkem_release(call, state);
 
     const int32_t scale = reciprocal(constant_term(upper, series, input0));
+    /* The companion is 2^15 * scale / q, from round(2**31 / 4591). */
+    const int32_t companion = (scale * 467759 + (1 << 15)) >> 16;
     for (size_t i = 0; i < NTRUP_P; i++) {
-        wide[i] = (int16_t)ntrup_times(upper[NTRUP_P - 1 - i], scale);
+        wide[i] = (int16_t)ntrup_centre(ntrup_barrett(upper[NTRUP_P - 1 - i], scale, companion));
     }
 }

@@ -91,9 +91,9 @@ struct pqkem_ntruprime_sort {
 /* Group ntruprime_ternary, which a backend has only if it beats the ring's multiplier. */
 struct pqkem_ntruprime_ternary {
     /* Multiplies a centred polynomial by NTRUP_PACKED bytes of Small() with no field 3, modulo 3,
-     * and packs the product likewise. The last seven entries of each are arbitrary. `scratch` is
-     * the size of two spectra, and may start with `other`. */
-    void (*multiply)(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint32_t *other,
+     * and packs the product likewise. The last seven entries of each are arbitrary. All of `wide`
+     * may be spoilt. `scratch` is the size of two spectra, and may start with `other`. */
+    void (*multiply)(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t *other,
                      uint32_t *scratch);
 };
 

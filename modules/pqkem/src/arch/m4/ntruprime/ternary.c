@@ -57,13 +57,13 @@ static void spread_factors(uint32_t *a, uint32_t *b, const uint32_t *pairs, cons
     a[WORDS - 1] = b[WORDS - 1] = 0;
 }
 
-static void multiply(uint8_t packed[NTRUP_PACKED], const int16_t *poly, const uint32_t *other,
+static void multiply(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t *other,
                      uint32_t *scratch)
 {
     uint32_t *a = scratch + NTRUP_PACKED / 4;
     uint32_t *b = a + WORDS;
     uint32_t *product = b + WORDS;
-    spread_factors(a, b, (const uint32_t *)poly, other);
+    spread_factors(a, b, (const uint32_t *)wide, other);
     karatsuba(product, a, b, WORDS, product + 2 * WORDS);
 
     /* x^761 = x + 1. Coefficient 760 does not fold onto the constant: twice more cancels it. */

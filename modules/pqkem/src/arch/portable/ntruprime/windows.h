@@ -29,8 +29,11 @@ static void join(int16_t *chunk, int16_t *carry, const int16_t *spectrum)
     for (size_t i = 0; i < HALF_WINDOW; i += LANE_WIDTH) {
         lane a = lane_load(spectrum + i);
         lane b = lane_load(spectrum + NTRUP_ROW + i);
-        lane low = i & NTRUP_BLOCK ? lane_sub(a, b) : lane_add(a, b);
-        lane high = i & NTRUP_BLOCK ? lane_add(a, b) : lane_sub(a, b);
+        if (i & NTRUP_BLOCK) {
+            b = lane_sub(LANE_ZERO, b);
+        }
+        lane low = lane_add(a, b);
+        lane high = lane_sub(a, b);
         const size_t at = HALF_WINDOW + i;
         if (i < NTRUP_JUMP) {
             low = lane_add(low, lane_load(carry + i));

@@ -1,5 +1,7 @@
 /* Each of the eight lanes sorts a column of 96 keys, and three bitonic merges join the columns. A
  * column that must descend holds the complements of its keys. */
+#include <string.h>
+
 #include "arch/portable/ntruprime/tags.h"
 #include "arch/vector/vec_shuffle.h"
 
@@ -89,7 +91,7 @@ static void short_from_words(uint8_t packed[NTRUP_PACKED], uint32_t *words, size
         VEC_UNROLL
         for (size_t lane = 0; lane < LANES; lane++) {
             const size_t place = (lane & 2) | lane >> 2 | (lane & 1) << 2;
-            pqkem_store32(packed + ROWS / 4 * place + 4 * group, words[LANES * group + lane]);
+            memcpy(packed + ROWS / 4 * place + 4 * group, &words[LANES * group + lane], 4);
         }
     }
 }
