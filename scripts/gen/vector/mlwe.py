@@ -146,11 +146,13 @@ def header(ring: Ring) -> str:
     factor = max(twisted, operand if q == 12289 else either)
     product = 8 * either * factor // 2**16 + q // 2 + 1
     inverse, plain = ring.plan(product, -1)
-    assert product <= LIMIT and q + either <= LIMIT and plain < q
+    assert product <= LIMIT and q + either <= LIMIT and plain < q and either < 2 * q
+    sums = ring.product_bound(product, 2**16) + either
     text = [
         "#include <stdint.h>\n",
         f"/* Magnitudes: operands {operand}, products {product}, `inverse` {plain}. */",
-        f"#define Q {q}\n#define BITS {q.bit_length()}\n",
+        f"#define Q {q}\n#define BITS {q.bit_length()}",
+        f"#define SUMS_PASS_2Q {int(sums >= 2 * q)} /* in `normalise_sum` */\n",
         "/* A bit for each vec to reduce: before each layer and last; after each, and first. */",
         c_array("static const uint16_t forward_reductions[]", map(hex, forward)),
         c_array("static const uint16_t inverse_reductions[]", map(hex, inverse)),

@@ -7,6 +7,7 @@
 /* Magnitudes: operands 9922, products 25987, `inverse` 9689. */
 #define Q 12289
 #define BITS 14
+#define SUMS_PASS_2Q 1 /* in `normalise_sum` */
 
 /* A bit for each vec to reduce: before each layer and last; after each, and first. */
 static const uint16_t forward_reductions[] = {

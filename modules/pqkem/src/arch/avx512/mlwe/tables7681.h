@@ -7,6 +7,7 @@
 /* Magnitudes: operands 4937, products 12031, `inverse` 5665. */
 #define Q 7681
 #define BITS 13
+#define SUMS_PASS_2Q 0 /* in `normalise_sum` */
 
 /* A bit for each vec to reduce: before each layer and last; after each, and first. */
 static const uint16_t forward_reductions[] = {

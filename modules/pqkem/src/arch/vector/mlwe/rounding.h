@@ -8,9 +8,10 @@
 #define FOR_EACH_VEC(at) \
     _Pragma("GCC unroll 4") for (size_t at = 0; (at) < PQKEM_MLWE_PART; (at) += VEC_LANES)
 
+/* From |a| < 2q to 0 <= a < q. */
 VEC_INLINE vec canonical(vec a)
 {
-    return v16_lift(v16_reduce(a, Q), v16_constant(Q));
+    return v16_lower(v16_lift(a, v16_set(2 * Q)), v16_set(Q));
 }
 
 static void normalise(int16_t *out, const int16_t *in)
@@ -25,7 +26,8 @@ static void normalise_sum(int16_t *p, const int16_t *e)
     const vec_factor unscale = vec_factor_set((65536 + Q / 2) % Q - Q / 2, Q);
     FOR_EACH_VEC (at) {
         const vec product = v16_mul_factor(vec_load(p + at), unscale, v16_constant(Q));
-        vec_store(p + at, canonical(v16_add(product, vec_load(e + at))));
+        const vec sum = v16_add(product, vec_load(e + at));
+        vec_store(p + at, canonical(SUMS_PASS_2Q ? v16_reduce(sum, Q) : sum));
     }
 }
 

@@ -7,6 +7,7 @@
 /* Magnitudes: operands 4172, products 3789, `inverse` 2301. */
 #define Q 3329
 #define BITS 12
+#define SUMS_PASS_2Q 0 /* in `normalise_sum` */
 
 /* A bit for each vec to reduce: before each layer and last; after each, and first. */
 static const uint16_t forward_reductions[] = {
