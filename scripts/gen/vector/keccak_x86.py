@@ -86,8 +86,8 @@ def loop(body: Iterable[str], rounds: int) -> Code:
 def in_memory(stride: int, scalar: bool, vector: bool) -> Code:
     """Permutes four states in AVX2, one in scalar code, or those four and then that one.
 
-    The loop is one round long, and swaps the buffers: a longer one falls out of the decoded-
-    instruction cache between calls.
+    The loop is one round long, and swaps the buffers: a longer one is slower among other
+    code, most likely because it falls out of the decoded-instruction cache.
     """
     middle = 12 * stride  # the pointers aim here, for short displacements
     yield from (f"add rdi, {middle}", f"lea r14, [rsp+{middle}]")

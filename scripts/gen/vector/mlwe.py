@@ -12,6 +12,7 @@ from gen.common import SRC, bit_reverse, c_array, c_header, centred, notice
 ZETAS = {3329: 17, 7681: 3844, 12289: 1260}
 LIMIT = 2**15 - 1
 LAYERS = 7
+TINY = 3  # PQKEM_MLWE_TINY
 PAIRS = 128  # a part, counted in blocks of two coefficients
 
 
@@ -81,17 +82,23 @@ class Ring:
             [x for values in within for x in self.factor(values)],
         )
 
+    def tiny_factors(self) -> list[int]:
+        """What tiny_layers multiplies by: the first twiddle, then two factors for each half."""
+        first, low, high = (self.twiddle(*at, 1) for at in ((0, 0), (1, 0), (1, PAIRS // 2)))
+        return [centred(w, self.q) for w in (first, low, low * first, high, -high * first)]
+
     def roots(self) -> list[int]:
         """(1, root) for each block."""
         roots = [pow(ZETAS[self.q], 2 * bit_reverse(k, LAYERS) + 1, self.q) for k in range(PAIRS)]
         rows = ([w for k in self.pairs_in(0, v) for w in (1, roots[k])] for v in range(self.vecs))
         return [x for row in rows for x in self.factor(row)]
 
-    def plan(self, bound: int, sign: int, last: int = 0) -> tuple[list[int], int]:
+    def plan(self, bound: int, sign: int, last: int = 0, tiny: int = 0) -> tuple[list[int], int]:
         """The vecs to reduce, as a mask for each layer and one more, and the bound at the end.
 
         The forward transform reduces before a layer; `last` names vecs to reduce before its last in
         any case. The inverse reduces after a layer, while the sums still have vecs of their own.
+        `tiny` is a bound that the first two layers may reach by another way.
         """
         bounds = [bound] * PAIRS
         masks = [0] * (LAYERS + 1)
@@ -113,7 +120,7 @@ class Ring:
                 while max(self.step(bounds, layer, first, sign).values()) > LIMIT:
                     reduce(layer + (sign < 0), max(first + second, key=bounds.__getitem__))
                 after |= self.step(bounds, layer, first, sign)
-            bounds[:] = [after[p] for p in range(PAIRS)]
+            bounds[:] = [max(after[p], tiny * (layer == 1)) for p in range(PAIRS)]
         return masks, max(bounds)
 
     def step(self, bounds: list[int], layer: int, first: list[int], sign: int) -> dict[int, int]:
@@ -137,7 +144,9 @@ def header(ring: Ring) -> str:
     # Small operands make small products, which saves `inverse` more reductions than it costs.
     small = q == 3329
     last = sum(1 << u for u, _ in ring.butterflies(LAYERS - 1)) if small else 0
-    forward, operand = ring.plan(q // 2 + 1, 1, last)
+    sizes = [abs(w) for w in ring.tiny_factors()]
+    tiny = TINY * (1 + sizes[0] + max(sum(sizes[1:3]), sum(sizes[3:]))) * small
+    forward, operand = ring.plan(q // 2 + 1, 1, last, tiny)
     forward[LAYERS] = 0 if small else (1 << ring.vecs) - 1
     operand = operand if small else ring.product_bound(operand, 1)
     either = max(standard, operand)
@@ -152,12 +161,13 @@ def header(ring: Ring) -> str:
         "#include <stdint.h>\n",
         f"/* Magnitudes: operands {operand}, products {product}, `inverse` {plain}. */",
         f"#define Q {q}\n#define BITS {q.bit_length()}",
+        f"#define HAS_TINY {int(small)}",
         f"#define SUMS_PASS_2Q {int(sums >= 2 * q)} /* in `normalise_sum` */\n",
         "/* A bit for each vec to reduce: before each layer and last; after each, and first. */",
         c_array("static const uint16_t forward_reductions[]", map(hex, forward)),
         c_array("static const uint16_t inverse_reductions[]", map(hex, inverse)),
     ]
-    tables = {"roots": ring.roots()}
+    tables = {"tiny_factors": ring.tiny_factors(), "roots": ring.roots()}
     for name, sign in (("forward", 1), ("inverse", -1)):
         tables[f"{name}_across"], tables[f"{name}_within"] = ring.twiddles(sign)
     text += [c_array(f"_Alignas(64) static const int16_t {n}[]", t) for n, t in tables.items()]

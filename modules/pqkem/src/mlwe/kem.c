@@ -165,8 +165,8 @@ static enum pqkem_status encaps(struct pqkem_call *call, uint8_t *ct, uint8_t *s
 {
     const struct pqkem_mlwe_params *p = call->params;
     const size_t seed = p->seed_bytes;
-    const struct pqkem_mlwe_encryption task = {
-        .pk = pk, .rows = PQKEM_IF_PREPARED(prepared), .ct = ct};
+    const size_t ct_len = call->ctx->set->ciphertext_bytes;
+    struct pqkem_mlwe_encryption task = {.pk = pk, .rows = PQKEM_IF_PREPARED(prepared), .ct = ct};
     open_jobs(call);
     uint8_t *message = pqkem_take(call, 4 * seed);
     uint8_t *digest = message + seed;
@@ -189,13 +189,16 @@ static enum pqkem_status encaps(struct pqkem_call *call, uint8_t *ct, uint8_t *s
     }
     hash(call, HASH_G, key, message,
          h != NULL ? digest : (const uint8_t *)(task.rows + rows_span(p)), seed);
+    if (!p->fips203 && pqkem_mlwe_is_scheduled(call)) {
+        task.reader = start_h(call, digest, ct, ct_len, ct_len);
+    }
     if (pqkem_mlwe_encrypt(&pke, &task, message, key + seed) != 0) {
         return PQKEM_ERR_PUBLIC_KEY;
     }
     if (p->fips203) {
         memcpy(ss, key, seed);
     } else {
-        finish_hash(call, start_h(call, digest, ct, call->ctx->set->ciphertext_bytes, 0));
+        finish_hash(call, task.reader != NULL ? task.reader : start_h(call, digest, ct, ct_len, 0));
         hash(call, HASH_KDF, ss, key, digest, seed);
     }
     return PQKEM_OK;

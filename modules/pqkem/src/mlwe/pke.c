@@ -95,13 +95,21 @@ static void transform_compressed(const struct pqkem_call *call, int16_t *vector,
     }
 }
 
+static void transform_noise(const struct pqkem_mlwe_pke *pke, int16_t *parts, unsigned count,
+                            unsigned eta)
+{
+    const bool tiny =
+        pqkem_is_wide(pke->call) && eta <= PQKEM_MLWE_TINY && pke->ring->ntt_tiny != NULL;
+    each_part(tiny ? pke->ring->ntt_tiny : pke->ring->ntt, parts, count);
+}
+
 void pqkem_mlwe_make_secret(struct pqkem_mlwe_pke *pke, int16_t *factor, uint8_t *packed)
 {
     const struct pqkem_mlwe_params *p = pke->p;
     for (unsigned i = 0; i < p->rank; i++) {
         pqkem_mlwe_noise_get(pke->call, &pke->noise, i, factor + i * pqkem_mlwe_span(p->parts));
     }
-    each_part(pke->ring->ntt, factor, p->terms);
+    transform_noise(pke, factor, p->terms, p->eta_s);
     if (packed != NULL) {
         for (size_t at = 0; at < pqkem_mlwe_span(p->terms); at += PART) {
             pke->ring->normalise(pke->row + at, factor + at);
@@ -126,8 +134,8 @@ void pqkem_mlwe_make_public(struct pqkem_mlwe_pke *pke, uint8_t *packed, const i
     pqkem_mlwe_multiply(pke, row, factor);
     pqkem_mlwe_noise_get(pke->call, &pke->noise, p->rank + index, spare(pke));
     if (p->d_t == p->d_s) {
+        transform_noise(pke, spare(pke), p->parts, p->eta_k);
         for (size_t at = 0; at < pqkem_mlwe_span(p->parts); at += PART) {
-            pke->ring->ntt(spare(pke) + at);
             pke->ring->normalise_sum(pke->product + at, spare(pke) + at);
         }
     } else {
@@ -190,6 +198,9 @@ uint32_t pqkem_mlwe_encrypt(struct pqkem_mlwe_pke *pke, const struct pqkem_mlwe_
             wrong |= PQKEM_PICK(call, bytes)->differ(out, task->expected + written, len);
         }
         written += len;
+        if (pqkem_is_wide(call) && task->reader != NULL) {
+            task->reader->withheld -= len;
+        }
     }
     return wrong;
 }

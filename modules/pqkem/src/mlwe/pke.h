@@ -54,6 +54,7 @@ struct pqkem_mlwe_encryption {
     const int16_t *rows; /* the transposed matrix, then t */
     uint8_t *ct;         /* where it goes, after a check of `pk` under FIPS 203; or else */
     const uint8_t *expected;
+    struct pqkem_job *reader; /* optional, if scheduled: a job to which `ct` is released by rows */
 };
 
 /* Returns zero unless `pk` failed its check or the ciphertext differs from `expected`. */

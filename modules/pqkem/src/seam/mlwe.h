@@ -16,10 +16,13 @@
 #include <stdint.h>
 
 #define PQKEM_MLWE_PART 256
+#define PQKEM_MLWE_TINY 3
 
 struct pqkem_mlwe_ring {
     /* Plain to operand. The input is noise, |x| <= 12, or what `decompress` gave. */
     void (*ntt)(int16_t *p);
+    /* Optional, and only for wide backends: the same for |x| <= PQKEM_MLWE_TINY. */
+    void (*ntt_tiny)(int16_t *p);
     /* Product to plain, with |x| <= 2q. */
     void (*inverse)(int16_t *p);
     /* Standard to operand. NULL if nothing needs to change. */

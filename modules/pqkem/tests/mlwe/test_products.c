@@ -74,12 +74,15 @@ static void wide_operand(int16_t *operand, int *plain, unsigned pattern)
     kernels->ntt(operand);
 }
 
+/* Half the time, this takes the transform for tiny values, if there is one. */
 static void small_operand(int16_t *operand, int *plain, unsigned pattern)
 {
+    const bool tiny = kernels->ntt_tiny != NULL && test_random() >> 31;
+    const int most = tiny ? PQKEM_MLWE_TINY : 12;
     for (unsigned i = 0; i < N; i++) {
-        operand[i] = (int16_t)(plain[i] = pick(pattern, -12, 12));
+        operand[i] = (int16_t)(plain[i] = pick(pattern, -most, most));
     }
-    kernels->ntt(operand);
+    (tiny ? kernels->ntt_tiny : kernels->ntt)(operand);
 }
 
 static void check_standard(const int *plain)

@@ -7,6 +7,7 @@
 /* Magnitudes: operands 9922, products 25987, `inverse` 9689. */
 #define Q 12289
 #define BITS 14
+#define HAS_TINY 0
 #define SUMS_PASS_2Q 1 /* in `normalise_sum` */
 
 /* A bit for each vec to reduce: before each layer and last; after each, and first. */
@@ -16,6 +17,10 @@ static const uint16_t forward_reductions[] = {
 
 static const uint16_t inverse_reductions[] = {
     0x0, 0x11, 0x41, 0x55, 0x55, 0x55, 0x55, 0xff,
+};
+
+_Alignas(64) static const int16_t tiny_factors[] = {
+    -1479, -5146, 4043, 4043, -5146,
 };
 
 _Alignas(64) static const int16_t roots[] = {

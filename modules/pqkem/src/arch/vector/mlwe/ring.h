@@ -31,12 +31,12 @@ static size_t uniform(int16_t *out, size_t need, const uint8_t *in, size_t group
     return sample_uniform(out, need, in, groups, Q, BITS);
 }
 
-#define RING_KERNELS                                                                    \
-    {                                                                                   \
-        .ntt = ntt, .inverse = inverse, .times_x = times_x, .cache = cache, .dot = dot, \
-        .normalise = normalise, .normalise_sum = normalise_sum, .in_range = in_range,   \
-        .uniform = uniform, .compress = compress, .decompress = decompress,             \
-        .add_message = add_message, .to_message = to_message,                           \
+#define RING_KERNELS                                                                              \
+    {                                                                                             \
+        .ntt = ntt, .ntt_tiny = NTT_TINY, .inverse = inverse, .times_x = times_x, .cache = cache, \
+        .dot = dot, .normalise = normalise, .normalise_sum = normalise_sum, .in_range = in_range, \
+        .uniform = uniform, .compress = compress, .decompress = decompress,                       \
+        .add_message = add_message, .to_message = to_message,                                     \
     }
 
 #endif

@@ -4,9 +4,10 @@
 
 #include <stdint.h>
 
-/* Magnitudes: operands 4172, products 3789, `inverse` 2301. */
+/* Magnitudes: operands 4322, products 3945, `inverse` 2309. */
 #define Q 3329
 #define BITS 12
+#define HAS_TINY 1
 #define SUMS_PASS_2Q 0 /* in `normalise_sum` */
 
 /* A bit for each vec to reduce: before each layer and last; after each, and first. */
@@ -16,6 +17,10 @@ static const uint16_t forward_reductions[] = {
 
 static const uint16_t inverse_reductions[] = {
     0x0, 0x1, 0x0, 0x0, 0x5555, 0x0, 0x0, 0x0,
+};
+
+_Alignas(64) static const int16_t tiny_factors[] = {
+    -1600, -749, -40, -40, -749,
 };
 
 _Alignas(64) static const int16_t roots[] = {

@@ -7,6 +7,7 @@
 /* Magnitudes: operands 4937, products 12031, `inverse` 5665. */
 #define Q 7681
 #define BITS 13
+#define HAS_TINY 0
 #define SUMS_PASS_2Q 0 /* in `normalise_sum` */
 
 /* A bit for each vec to reduce: before each layer and last; after each, and first. */
@@ -16,6 +17,10 @@ static const uint16_t forward_reductions[] = {
 
 static const uint16_t inverse_reductions[] = {
     0x0, 0x3, 0x101, 0x0, 0x5555, 0x0, 0x5555, 0x0,
+};
+
+_Alignas(64) static const int16_t tiny_factors[] = {
+    -3383, 1213, -1925, -1925, 1213,
 };
 
 _Alignas(64) static const int16_t roots[] = {

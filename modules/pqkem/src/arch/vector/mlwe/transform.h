@@ -118,7 +118,42 @@ VEC_INLINE void pass_layer(struct pass pass, int layer, bool inverse)
     pass_reduce(pass, inverse ? inverse_reductions[layer] : 0);
 }
 
-VEC_INLINE void outer_passes(int16_t *p, bool inverse)
+enum direction { FORWARD, FORWARD_TINY, INVERSE };
+
+/* The first two layers at once, with no reduction: tiny values times a twiddle factor, or times the
+ * residue of a product of two, fit a lane. Both passes that start a transform hold v[i], v[i + 2],
+ * v[i + 4] and v[i + 6] a quarter of a part apart. */
+VEC_INLINE void tiny_layers(vec *v)
+{
+    VEC_UNROLL
+    for (int i = 0; i < 2; i++) {
+        const vec turned = vec_opaque(v16_mul(v[i + 4], v16_constant(tiny_factors[0])));
+        vec first[2] = {v16_add(v[i], turned), v16_sub(v[i], turned)};
+        vec second[2];
+        VEC_UNROLL
+        for (int half = 0; half < 2; half++) {
+            second[half] =
+                vec_opaque(v16_add(v16_mul(v[i + 2], v16_constant(tiny_factors[1 + 2 * half])),
+                                   v16_mul(v[i + 6], v16_constant(tiny_factors[2 + 2 * half]))));
+        }
+        VEC_UNROLL
+        for (int half = 0; half < 2; half++) {
+            v[i + 4 * half] = v16_add(first[half], second[half]);
+            v[i + 4 * half + 2] = v16_sub(first[half], second[half]);
+        }
+    }
+}
+
+VEC_INLINE void any_layer(struct pass pass, int layer, enum direction direction)
+{
+    if (direction != FORWARD_TINY || layer > 1) {
+        pass_layer(pass, layer, direction == INVERSE);
+    } else if (layer == 0) {
+        tiny_layers(pass.v);
+    }
+}
+
+VEC_INLINE void outer_passes(int16_t *p, enum direction direction)
 {
     VEC_UNROLL
     for (int first = 0; first < (OUTER > 0 ? 2 : 0); first++) {
@@ -127,7 +162,7 @@ VEC_INLINE void outer_passes(int16_t *p, bool inverse)
         pass_load(pass, p);
         VEC_UNROLL
         for (int i = 0; i < OUTER; i++) {
-            pass_layer(pass, inverse ? OUTER - 1 - i : i, inverse);
+            any_layer(pass, direction == INVERSE ? OUTER - 1 - i : i, direction);
         }
         pass_store(p, pass);
     }
@@ -135,8 +170,9 @@ VEC_INLINE void outer_passes(int16_t *p, bool inverse)
 
 /* A step of the inner passes: the zip before a layer and that layer, or their inverses. The steps
  * past the last layer only zip. */
-VEC_INLINE void inner_step(struct pass pass, int layer, bool inverse)
+VEC_INLINE void inner_step(struct pass pass, int layer, enum direction direction)
 {
+    const bool inverse = direction == INVERSE;
     if (layer == LAYERS && !inverse) {
         pass_reduce(pass, forward_reductions[LAYERS]);
     }
@@ -147,14 +183,14 @@ VEC_INLINE void inner_step(struct pass pass, int layer, bool inverse)
         pass_zip(pass, layer - ACROSS, inverse);
     }
     if (layer < LAYERS && !inverse) {
-        pass_layer(pass, layer, false);
+        any_layer(pass, layer, direction);
     }
     if (layer == LAYERS && inverse) {
         pass_reduce(pass, inverse_reductions[LAYERS]);
     }
 }
 
-VEC_INLINE void inner_passes(int16_t *p, bool inverse)
+VEC_INLINE void inner_passes(int16_t *p, enum direction direction)
 {
     VEC_UNROLL
     for (int first = 0; first < PART_VECS; first += HELD) {
@@ -163,7 +199,7 @@ VEC_INLINE void inner_passes(int16_t *p, bool inverse)
         pass_load(pass, p);
         VEC_UNROLL
         for (int i = 0; i < ACROSS + ZIPS - OUTER; i++) {
-            inner_step(pass, inverse ? ACROSS + ZIPS - 1 - i : OUTER + i, inverse);
+            inner_step(pass, direction == INVERSE ? ACROSS + ZIPS - 1 - i : OUTER + i, direction);
         }
         pass_store(p, pass);
     }
@@ -171,14 +207,25 @@ VEC_INLINE void inner_passes(int16_t *p, bool inverse)
 
 static void ntt(int16_t *p)
 {
-    outer_passes(p, false);
-    inner_passes(p, false);
+    outer_passes(p, FORWARD);
+    inner_passes(p, FORWARD);
 }
+
+#if HAS_TINY
+static void ntt_tiny(int16_t *p)
+{
+    outer_passes(p, FORWARD_TINY);
+    inner_passes(p, FORWARD_TINY);
+}
+#define NTT_TINY ntt_tiny
+#else
+#define NTT_TINY NULL
+#endif
 
 static void inverse(int16_t *p)
 {
-    inner_passes(p, true);
-    outer_passes(p, true);
+    inner_passes(p, INVERSE);
+    outer_passes(p, INVERSE);
 }
 
 #endif
