@@ -11,8 +11,10 @@
 #define PQKEM_CPU_SLOW_SHIFTS (1U << 12)
 /* The SHA-3 instructions outrun scalar code by far: Apple's cores. */
 #define PQKEM_CPU_FAST_SHA3 (1U << 13)
+/* Vector code gains nothing beside scalar code: the little, in-order cores. */
+#define PQKEM_CPU_IN_ORDER (1U << 14)
 
-/* Those two only choose between kernels, so they are safe on any CPU. */
-#define PQKEM_CPU_TUNING (PQKEM_CPU_SLOW_SHIFTS | PQKEM_CPU_FAST_SHA3)
+/* Those three only choose between kernels, so they are safe on any CPU. */
+#define PQKEM_CPU_TUNING (PQKEM_CPU_SLOW_SHIFTS | PQKEM_CPU_FAST_SHA3 | PQKEM_CPU_IN_ORDER)
 
 #endif

@@ -38,7 +38,10 @@ static bool prefers_pairs(unsigned cpu)
 
 static unsigned ways(unsigned cpu)
 {
-    return prefers_pairs(cpu) ? 2 : cpu & PQKEM_CPU_SLOW_SHIFTS ? 3 : 4;
+    if (prefers_pairs(cpu) || (cpu & PQKEM_CPU_IN_ORDER)) {
+        return 2;
+    }
+    return cpu & PQKEM_CPU_SLOW_SHIFTS ? 3 : 4;
 }
 
 /* A whole pass takes a little longer than two scalar permutations. */
