@@ -117,10 +117,15 @@ static void test_decryption_product(struct pqkem_call *call)
     /* Backends may centre c, so its extremes lie in the middle as well as at the ends. */
     const int bounds[][2] = {{0, q2 - 1}, {q2 / 2, q2 / 2 + 1}};
 
-    for (unsigned pattern = 0; pattern < 4 * PATTERNS; pattern++) {
-        const unsigned shape = pattern / 4;
+    for (unsigned pattern = 0; pattern < 4 * PATTERNS + 8; pattern++) {
+        const unsigned shape = pattern < 4 * PATTERNS ? pattern / 4 : 1;
         fill(a, n, bounds[pattern % 2][0], bounds[pattern % 2][1], shape);
         fill(b, n, 0, (1 << p->f_bits) - 1, shape < 2 ? pattern / 2 % 2 : shape);
+        if (pattern >= 4 * PATTERNS) {
+            /* Nearly the largest product, with other residues each time: it strains the CRT. */
+            fill(b, n, 0, (1 << p->f_bits) - 1, 1);
+            a[test_random() % n] = (int16_t)test_random_in(0, q2 - 1);
+        }
         for (unsigned part = 0; part < PQKEM_CTRU_PARTS; part++) {
             int16_t *fields = pqkem_is_wide(call) ? y : x;
             memcpy(fields, b, sizeof b);
