@@ -41,7 +41,7 @@ def assembly(plan: Plan) -> str:
 def group(plan: Plan, text: str) -> str:
     prefix = f"pqkem_lwr{plan.name}"
     names = {k: f"{prefix}_{k}_m4" for k in SIGNATURES if f"{prefix}_{k}_m4" in text}
-    fields = {"factor_bytes": 4 * plan.ring.n, "transform_secret": names["transform"], **names}
+    fields = {"factor_bytes": 4 * plan.ring.n, **names}
     return (
         "\n"
         + "".join(f"void {name}({SIGNATURES[k]});\n" for k, name in names.items())

@@ -47,26 +47,46 @@ class Plan:
         require(bound < LIMIT, "a register overflows")
         return bound
 
-    @property
-    def _direct_gain(self) -> int:
-        """Of the first two layers, if they reduce nothing. For a secret they never do."""
-        outer = self.twiddles[1]
-        inner = max(abs(w) + abs(centred(w * outer, self.q)) for w in self.twiddles[2:4])
-        return 1 + abs(outer) + inner
+    def direct_rows(self, scale: int) -> list[list[int]]:
+        """The first two layers as one step, times `scale`. Each row gives two outputs,
+        (w0 x0 + w2 x2) +- (w1 x1 + w3 x3). It includes the change of basis of Ring.trinomial."""
+        outer, left, right = self.twiddles[1:4]
+        rows = [[1, w, side * outer, side * outer * w] for w, side in ((left, 1), (right, -1))]
+        if self.ring.trinomial:
+            rows = [[2 * w0, 2 * w1, w0 + w2, w1 + w3] for w0, w1, w2, w3 in rows]
+        return [[centred(scale * w, self.q) for w in row] for row in rows]
+
+    def _direct_bound(self, bound: int, scale: int) -> int:
+        """`bound` allows for the change of basis, which the rows count again."""
+        gain = max(sum(map(abs, row)) for row in self.direct_rows(scale))
+        return bound // (3 if self.ring.trinomial else 1) * gain
 
     @property
     def direct(self) -> bool:
-        """Whether public polynomials can do without too. If not, their first layer still does."""
-        return self.ring.largest_input * self._direct_gain < LIMIT // 2
+        """Whether public polynomials take that step unreduced, as secrets always do. If not, their
+        first layer still goes without."""
+        return self._direct_bound(self.ring.largest_input, 1) < LIMIT // 2
+
+    @property
+    def secret_scale(self) -> int:
+        """A small prime leaves room to unscale in the secret's first pass, where it costs least."""
+        return self.unscale if self.direct else 1
+
+    @property
+    def inverse_scale(self) -> int:
+        return 1 if self.direct else self.unscale
 
     @property
     def public_bound(self) -> int:
-        gain = self._direct_gain if self.direct else 1 + abs(self.twiddles[1])
-        return self._after(self.ring.largest_input * gain, 2 * self.ring.passes - 1 - self.direct)
+        layers, bound = 2 * self.ring.passes, self.ring.largest_input
+        if self.direct:
+            return self._after(self._direct_bound(bound, 1), layers - 2)
+        return self._after(bound * (1 + abs(self.twiddles[1])), layers - 1)
 
     @property
     def secret_bound(self) -> int:
-        return self._after(self.ring.largest_secret * self._direct_gain, 2 * self.ring.passes - 2)
+        bound = self._direct_bound(self.ring.largest_secret, self.secret_scale)
+        return self._after(bound, 2 * self.ring.passes - 2)
 
     @property
     def sum_bound(self) -> int:

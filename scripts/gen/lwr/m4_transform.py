@@ -6,8 +6,8 @@ place. Multiplication by a twiddle is Barrett's, with the rounded quotient from 
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from gen.common import centred
 from gen.lwr.m4_code import Code
 from gen.lwr.m4_plan import Plan
 from gen.lwr.rings import require
@@ -16,7 +16,6 @@ Q = "lr"
 TWIDDLES = [f"r{i}" for i in range(2, 8)]
 OUTER, LEFT, RIGHT = TWIDDLES[0:2], TWIDDLES[2:4], TWIDDLES[4:6]
 BLOCKS_END, COLUMNS_END, SCALE_COMPANION = range(3)
-COLUMNS = 4  # in the body of a loop
 
 Butterflies = Callable[[list[str]], list[str]]
 
@@ -33,6 +32,7 @@ class Transform:
     def __init__(self, code: Code, plan: Plan) -> None:
         self.code, self.plan, self.op = code, plan, code.op
         self.n = plan.ring.n
+        self.columns = 6 if plan.ring.trinomial else 4  # in the body of a loop
 
     def column(self, first: int, index: int) -> list[int]:
         """The four coefficients that pass `index` combines."""
@@ -64,9 +64,11 @@ class Transform:
         self.op("mul", x, x, w[0])
         self.op("mls", x, quotient, Q, x)
 
-    def reduce(self, x: str) -> None:
-        quotient = self.code.constant(self.plan.pair(1)[1], self.code.free[0])
-        self.op("smmulr", quotient, x, quotient)
+    def reduce(self, x: str, companion: str = "") -> None:
+        quotient = self.code.free[0]
+        self.op(
+            "smmulr", quotient, x, companion or self.code.constant(self.plan.pair(1)[1], quotient)
+        )
         self.op("mls", x, quotient, Q, x)
 
     def inverse_butterflies(self, x: list[str]) -> list[str]:
@@ -79,17 +81,20 @@ class Transform:
     def table_pass(self, index: int, butterflies: Butterflies) -> None:
         """A pass other than the outermost. r1 walks through the twiddles."""
         quarter = self.n >> 2 * index + 2
-        columns = min(quarter, COLUMNS)
+        columns = min(quarter, self.columns)
+        blocks = self.columns // columns  # in the body of the outer loop
+        steps = quarter // columns
         self.code.note(f"Layers {2 * index + 1} and {2 * index + 2}.")
         self.code.reset("r1", Q, *TWIDDLES)
-        with self.code.loop(BLOCKS_END, 4**index, 8 * quarter, 2 * quarter * (quarter > COLUMNS)):
-            self.op("ldm", "r1!", "{r2-r7}")
-            steps = quarter // columns
-            with self.code.loop(COLUMNS_END, steps, 2 * columns * (steps > 1)):
-                for first in range(columns):
-                    column = self.column(first, index)
-                    x = self.code.load("ldr", [word(self.plan, i) for i in column])
-                    self.store(butterflies(x), column)
+        moved = 2 * quarter * (steps > 1)
+        with self.code.loop(BLOCKS_END, 4**index // blocks, 8 * quarter * blocks, moved):
+            for block in range(blocks):
+                self.op("ldm", "r1!", "{r2-r7}")
+                with self.code.loop(COLUMNS_END, steps, 2 * columns * (steps > 1)):
+                    for first in range(columns):
+                        column = self.column(4 * quarter * block + first, index)
+                        x = self.code.load("ldr", [word(self.plan, i) for i in column])
+                        self.store(butterflies(x), column)
         self.code.advance(-2 * self.n)
 
     def table(self, inverse: bool) -> list[int]:
@@ -100,14 +105,14 @@ class Transform:
             for index in (reversed(indices) if inverse else indices)
             for node in range(4**index, 2 * 4**index)
             for value in self.plan.node(
-                node, inverse, self.plan.unscale if inverse and node == 1 else 1
+                node, inverse, self.plan.inverse_scale if inverse and node == 1 else 1
             )
         ]
 
     def first_pass(self, butterflies: Butterflies) -> None:
         """From plain form. An odd column goes first, as its even neighbour overwrites it."""
-        with self.code.loop(COLUMNS_END, self.n // 4 // COLUMNS, 2 * COLUMNS):
-            for first in range(COLUMNS):
+        with self.code.loop(COLUMNS_END, self.n // 4 // self.columns, 2 * self.columns):
+            for first in range(self.columns):
                 column = self.column(first ^ 1, 0)
                 x = self.code.load("ldrsh", [plain(self.plan, i) for i in column])
                 self.store(butterflies(x), column)
@@ -119,25 +124,29 @@ class Transform:
                 self.op("sbfx", register, register, "#0", f"#{self.plan.ring.bits}")
         return self.forward_butterflies(x, OUTER[:1])
 
-    def direct_butterflies(self) -> Butterflies:
-        """Loads the constants for two layers on inputs so small that nothing needs reducing.
-        They include the change of basis that Ring.trinomial describes."""
-        outer, left, right = self.plan.twiddles[1:4]
-        rows = [(w, centred(w * side * outer, self.plan.q)) for w, side in ((left, 1), (right, -1))]
-        if self.plan.ring.trinomial:
-            rows = [(2 * w1, w1 + w3) for w1, w3 in rows]
-        magnitudes = dict.fromkeys(abs(w) for row in rows for w in row)
-        held = {w: self.code.constant(w) for w in magnitudes}
-        first = self.code.constant(outer)
+    def direct_butterflies(self, scale: int) -> Butterflies:
+        """Loads the constants for two layers on inputs so small that nothing needs reducing."""
+        rows = self.plan.direct_rows(scale)
+        w0 = rows[0][0]
+        used = [w for row in rows for w in row[1:]]
+        held = {w: self.code.constant(w) for w in dict.fromkeys(map(abs, used))}
+        first = self.code.constant(w0) if scale != 1 else ""
+
+        def add(out: str, x: str, w: int, addend: str) -> None:
+            self.op("mla" if w > 0 else "mls", out, x, held[abs(w)], addend)
 
         def butterflies(x: list[str]) -> list[str]:
-            out: list[str] = []
-            if self.plan.ring.trinomial:
-                self.op("add", x[0], x[2], x[0], "lsl #1")
-            for even, (w1, w3) in zip(self.butterfly(x[0], x[2], [first]), rows, strict=True):
-                total = x[1] if out else self.code.take()
-                self.op("mla" if w1 > 0 else "mls", total, x[1], held[abs(w1)], even)
-                self.op("mla" if w3 > 0 else "mls", total, x[3], held[abs(w3)], total)
+            if scale != 1:
+                self.op("mul", x[0], x[0], first)
+            elif w0 == 2:
+                self.op("add", x[0], x[0], x[0])
+            evens = [self.code.take(), x[0]]
+            for even, row in zip(evens, rows, strict=True):
+                add(even, x[2], row[2], x[0])
+            out = []
+            for total, even, row in zip((x[2], x[1]), evens, rows, strict=True):
+                add(total, x[1], row[1], even)
+                add(total, x[3], row[3], total)
                 self.op("rsb", even, total, even, "lsl #1")
                 out += [total, even]
             self.code.give(x[3])
@@ -164,7 +173,7 @@ class Transform:
         """The first pass from a stored key."""
         bits = self.plan.stored_bits
         self.code.reset("r1")
-        butterflies = self.direct_butterflies()
+        butterflies = self.direct_butterflies(self.plan.secret_scale)
         with self.code.loop(COLUMNS_END, self.n // (8 * bits), 4 * bits):
             fields = self.load_fields()
             for first in range(2 * bits):
@@ -175,9 +184,9 @@ class Transform:
                 self.store(butterflies(x), self.column(first, 0))
         self.code.advance(-self.n // 2)
 
-    def direct_pass(self) -> None:
+    def direct_pass(self, scale: int) -> None:
         self.code.reset()
-        self.first_pass(self.direct_butterflies())
+        self.first_pass(self.direct_butterflies(scale))
 
     def public_pass(self) -> None:
         require(not self.plan.ring.trinomial, "only a direct pass changes the basis")
@@ -190,9 +199,10 @@ class Transform:
     def forward(self, prefix: str) -> None:
         """The entry points differ in their first pass, and share the rest."""
         code, table = self.code, f"{prefix}_forward_twiddles"
-        entries = {"transform": self.direct_pass}
-        if not self.plan.direct:
-            entries = {"transform": self.public_pass, "transform_secret": self.direct_pass}
+        entries: dict[str, Callable[[], None]] = {
+            "transform": partial(self.direct_pass, 1) if self.plan.direct else self.public_pass,
+            "transform_secret": partial(self.direct_pass, self.plan.secret_scale),
+        }
         if self.plan.stored_bits:
             entries["expand"] = self.expand_pass
         for name, first_pass in entries.items():
@@ -211,20 +221,25 @@ class Transform:
         code.table(table, self.table(False)[len(TWIDDLES) :], 6)
 
     def last_pass(self) -> None:
-        """To plain form, even columns first. The outer twiddle includes the scaling."""
+        """To plain form, even columns first. The outer twiddle includes any scaling."""
         code = self.code
-        scale, scale_companion = self.plan.pair(self.plan.unscale)
+        scale, scale_companion = self.plan.pair(self.plan.inverse_scale)
         code.note("Layers 2 and 1.")
         self.op("ldm", "r1", "{r2-r7}")
-        self.op("park", SCALE_COMPANION, code.constant(scale_companion, "r1"))
-        code.constant(scale, "r1")
-        with code.loop(COLUMNS_END, self.n // 4 // COLUMNS, 2 * COLUMNS):
-            for first in range(COLUMNS):
+        code.constant(scale_companion, "r1")
+        if scale != 1:
+            self.op("park", SCALE_COMPANION, "r1")
+            code.constant(scale, "r1")
+        with code.loop(COLUMNS_END, self.n // 4 // self.columns, 2 * self.columns):
+            for first in range(self.columns):
                 column = self.column(first, 0)
                 x = self.inverse_butterflies(code.load("ldr", [word(self.plan, i) for i in column]))
                 for low, high in zip(x[:2], x[2:], strict=True):
-                    self.op("unpark", code.free[0], SCALE_COMPANION)
-                    self.times(low, ["r1", code.free[0]])
+                    if scale == 1:
+                        self.reduce(low, "r1")
+                    else:
+                        self.op("unpark", code.free[0], SCALE_COMPANION)
+                        self.times(low, ["r1", code.free[0]])
                     if self.plan.ring.trinomial:
                         self.op("sub", low, low, high)
                         self.op("asr", low, low, "#1")

@@ -70,15 +70,13 @@ void pqkem_lwr_transform_key(const struct pqkem_lwr *lwr, uint8_t *transformed,
     load_all(lwr, transformed, &source, lwr->rank);
 }
 
-/* Keeps the top `field->bits` of the low `bits` bits of a plain sum plus `offset`, and packs them.
- */
+/* Packs a rounded sum. */
 static void emit(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *sink, void *sum,
-                 unsigned offset, unsigned bits, const struct pqkem_lwr_field *field)
+                 const struct pqkem_lwr_field *field)
 {
     static const struct pqkem_bytes *const bytes[] = PQKEM_GROUP_BYTES;
-    int16_t *plain = pqkem_lwr_plain(sum, lwr->n);
+    const int16_t *plain = pqkem_lwr_plain(sum, lwr->n);
 
-    lwr->rounding->round(plain, lwr->n, offset, bits - field->bits);
     pqkem_lwr_packer(lwr, field)->pack(sink->out != NULL ? sink->out : sum, plain, lwr->n);
     if (sink->out != NULL) {
         sink->out += field->poly_bytes;
@@ -92,7 +90,10 @@ static void emit(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *sink, void 
 static void emit_rounded(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *sink, void *sum)
 {
     const struct pqkem_lwr_params *params = lwr->params;
-    emit(lwr, sink, sum, half_step(params), params->matrix.bits, &params->rounded);
+
+    lwr->rounding->round(pqkem_lwr_plain(sum, lwr->n), lwr->n, half_step(params),
+                         params->matrix.bits - params->rounded.bits);
+    emit(lwr, sink, sum, &params->rounded);
 }
 
 /* The transposed product from a matrix that arrives row by row: each secret polynomial meets one
@@ -172,17 +173,18 @@ void pqkem_lwr_make_keys(const struct pqkem_lwr *lwr, uint8_t *pk, uint8_t *stor
     pqkem_declassify(pk, pqkem_lwr_vector_bytes(lwr), PQKEM_PUBLIC_KEY_PART);
 }
 
-/* Subtracts the message, in the top bits of p, from a plain sum: once, or in Florete three times.
- */
-static void subtract_message(const struct pqkem_lwr *lwr, void *sum, const uint8_t *message)
+/* Subtracts the message from the top bits of a plain sum, thrice over in Florete, and rounds. */
+static void mask_message(const struct pqkem_lwr *lwr, void *sum, const uint8_t *message)
 {
-    const struct pqkem_lwr_field *field = &lwr->params->message;
-    size_t count = field->poly_bytes == SEED ? lwr->n : 8 * SEED;
+    const struct pqkem_lwr_params *params = lwr->params;
+    unsigned bits = params->rounded.bits;
+    size_t count = params->message.poly_bytes == SEED ? lwr->n : 8 * SEED;
 
-    pqkem_lwr_packer(lwr, field)->unpack(sum, message, count);
+    pqkem_lwr_packer(lwr, &params->message)->unpack(sum, message, count);
     for (size_t i = 0; i < lwr->n; i += count) {
-        lwr->rounding->subtract(pqkem_lwr_plain(sum, lwr->n) + i, sum, count,
-                                lwr->params->rounded.bits - field->bits);
+        lwr->rounding->round_difference(pqkem_lwr_plain(sum, lwr->n) + i, count, half_step(params),
+                                        bits - params->masked.bits, sum,
+                                        bits - params->message.bits);
     }
 }
 
@@ -209,8 +211,8 @@ void pqkem_lwr_encrypt(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *ct,
         packed_vector(lwr, &source, key->bytes);
     }
     pqkem_lwr_inner_product(lwr, sum, &source, &factors);
-    subtract_message(lwr, sum, message);
-    emit(lwr, ct, sum, half_step(params), params->rounded.bits, &params->masked);
+    mask_message(lwr, sum, message);
+    emit(lwr, ct, sum, &params->masked);
     pqkem_release(lwr->call, factors.memory);
 }
 
@@ -230,8 +232,9 @@ void pqkem_lwr_decrypt(const struct pqkem_lwr *lwr, uint8_t *message, const uint
     source.signed_bits = bits > WIDEST_UNSIGNED ? bits : 0;
     pqkem_lwr_inner_product(lwr, sum, &source, secret);
     pqkem_lwr_packer(lwr, &params->masked)->unpack(sum, source.next, lwr->n);
-    lwr->rounding->subtract(pqkem_lwr_plain(sum, lwr->n), sum, lwr->n, bits - params->masked.bits);
-    emit(lwr, &sink, sum, h2, bits, &params->message);
+    lwr->rounding->round_difference(pqkem_lwr_plain(sum, lwr->n), lwr->n, h2,
+                                    bits - params->message.bits, sum, bits - params->masked.bits);
+    emit(lwr, &sink, sum, &params->message);
 
     if (params->message.poly_bytes == SEED) {
         memcpy(message, copies, SEED);

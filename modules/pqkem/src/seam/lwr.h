@@ -56,8 +56,9 @@ struct pqkem_lwr_ring {
 struct pqkem_lwr_rounding {
     /* value = (value + offset) >> shift, right modulo 2^(15 - shift). offset is below 2^15. */
     void (*round)(int16_t *values, size_t count, unsigned offset, unsigned shift);
-    /* value -= other << shift, right modulo 2^15. Each other << shift is from 0 to 2^15 - 1. */
-    void (*subtract)(int16_t *values, const int16_t *others, size_t count, unsigned shift);
+    /* The same of value - (other << up), where other << up is from 0 to 2^15 - 1. */
+    void (*round_difference)(int16_t *values, size_t count, unsigned offset, unsigned shift,
+                             const int16_t *others, unsigned up);
     /* Reads the low `bits` bits of each value, 1 to 15 of them, as two's complement. Returns the
      * bits, of 16, that this changed in any value. */
     uint32_t (*sign_extend)(int16_t *values, size_t count, unsigned bits);

@@ -23,6 +23,7 @@ static void fill(unsigned start)
 static void check_width(const struct pqkem_lwr_rounding *kernels, unsigned shift, unsigned start)
 {
     unsigned offset = (unsigned)test_random_in(0, 0x7FFF);
+    unsigned up = (unsigned)test_random_in(0, 14);
     unsigned sign = 1U << shift;
     unsigned wrong = 0;
 
@@ -30,14 +31,15 @@ static void check_width(const struct pqkem_lwr_rounding *kernels, unsigned shift
     kernels->round(values, LENGTH, offset, shift);
     for (unsigned i = 0; i < LENGTH; i++) {
         wrong |= ((unsigned)values[i] ^ (input(start + i) + offset) >> shift) & 0x7FFFU >> shift;
-        others[i] = (int16_t)test_random_in(0, 0x7FFF >> shift);
+        others[i] = (int16_t)test_random_in(0, 0x7FFF >> up);
     }
     CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
 
     fill(start);
-    kernels->subtract(values, others, LENGTH, shift);
+    kernels->round_difference(values, LENGTH, offset, shift, others, up);
     for (unsigned i = 0; i < LENGTH; i++) {
-        wrong |= ((unsigned)values[i] ^ (input(start + i) - others[i] * sign)) & 0x7FFF;
+        unsigned sum = input(start + i) + offset - ((unsigned)others[i] << up);
+        wrong |= ((unsigned)values[i] ^ sum >> shift) & 0x7FFFU >> shift;
     }
     CHECK(wrong == 0 && values[LENGTH] == (int16_t)input(start + LENGTH));
 

@@ -336,8 +336,8 @@ function pqkem_lwr256_transform_secret_m4
     push {r4-r11, lr}
     park_open 8
     constant r1, 0xD24A0
-    constant r2, 0x12BCF3B
-    constant r3, 0xFFFFBFA2
+    constant r2, 0x405E
+    constant r3, 0x12BCF3B
     addw r4, r0, #128
     park 1, r4
 .L6:
@@ -345,65 +345,65 @@ function pqkem_lwr256_transform_secret_m4
     ldrsh.w r5, [r0, #642]
     ldrsh.w r6, [r0, #770]
     ldrsh.w r7, [r0, #898]
-    mla r6, r6, r3, r4
-    rsb.w r4, r6, r4, lsl #1
-    mls r8, r5, r1, r6
-    mla r8, r7, r2, r8
-    rsb.w r6, r8, r6, lsl #1
-    mla r5, r5, r2, r4
+    mls r8, r6, r2, r4
+    mla r4, r6, r2, r4
+    mls r6, r5, r1, r8
+    mla r6, r7, r3, r6
+    rsb.w r8, r6, r8, lsl #1
+    mla r5, r5, r3, r4
     mls r5, r7, r1, r5
     rsb.w r4, r5, r4, lsl #1
-    str.w r8, [r0, #0]
-    str.w r6, [r0, #128]
+    str.w r6, [r0, #0]
+    str.w r8, [r0, #128]
     str.w r5, [r0, #256]
     ldrsh.w r9, [r0, #512]
     ldrsh.w r10, [r0, #640]
     ldrsh.w r11, [r0, #768]
     ldrsh.w r12, [r0, #896]
     str.w r4, [r0, #384]
-    mla r11, r11, r3, r9
-    rsb.w r9, r11, r9, lsl #1
-    mls lr, r10, r1, r11
-    mla lr, r12, r2, lr
-    rsb.w r11, lr, r11, lsl #1
-    mla r10, r10, r2, r9
+    mls lr, r11, r2, r9
+    mla r9, r11, r2, r9
+    mls r11, r10, r1, lr
+    mla r11, r12, r3, r11
+    rsb.w lr, r11, lr, lsl #1
+    mla r10, r10, r3, r9
     mls r10, r12, r1, r10
     rsb.w r9, r10, r9, lsl #1
-    str.w lr, [r0, #512]
-    str.w r11, [r0, #640]
+    str.w r11, [r0, #512]
+    str.w lr, [r0, #640]
     str.w r10, [r0, #768]
     ldrsh.w r7, [r0, #518]
-    ldrsh.w r8, [r0, #646]
-    ldrsh.w r6, [r0, #774]
+    ldrsh.w r6, [r0, #646]
+    ldrsh.w r8, [r0, #774]
     ldrsh.w r5, [r0, #902]
     str.w r9, [r0, #896]
+    mls r4, r8, r2, r7
+    mla r7, r8, r2, r7
+    mls r8, r6, r1, r4
+    mla r8, r5, r3, r8
+    rsb.w r4, r8, r4, lsl #1
     mla r6, r6, r3, r7
+    mls r6, r5, r1, r6
     rsb.w r7, r6, r7, lsl #1
-    mls r4, r8, r1, r6
-    mla r4, r5, r2, r4
-    rsb.w r6, r4, r6, lsl #1
-    mla r8, r8, r2, r7
-    mls r8, r5, r1, r8
-    rsb.w r7, r8, r7, lsl #1
-    str.w r4, [r0, #4]
-    str.w r6, [r0, #132]
-    str.w r8, [r0, #260]
+    str.w r8, [r0, #4]
+    str.w r4, [r0, #132]
+    str.w r6, [r0, #260]
     ldrsh.w r12, [r0, #516]
-    ldrsh.w lr, [r0, #644]
-    ldrsh.w r11, [r0, #772]
+    ldrsh.w r11, [r0, #644]
+    ldrsh.w lr, [r0, #772]
     ldrsh.w r10, [r0, #900]
     str.w r7, [r0, #388]
+    mls r9, lr, r2, r12
+    mla r12, lr, r2, r12
+    mls lr, r11, r1, r9
+    mla lr, r10, r3, lr
+    rsb.w r9, lr, r9, lsl #1
     mla r11, r11, r3, r12
+    mls r11, r10, r1, r11
     rsb.w r12, r11, r12, lsl #1
-    mls r9, lr, r1, r11
-    mla r9, r10, r2, r9
-    rsb.w r11, r9, r11, lsl #1
-    mla lr, lr, r2, r12
-    mls lr, r10, r1, lr
-    rsb.w r12, lr, r12, lsl #1
-    str.w r9, [r0, #516]
-    str.w r11, [r0, #644]
-    str.w lr, [r0, #772]
+    str.w lr, [r0, #516]
+    str.w r9, [r0, #644]
+    str.w r11, [r0, #772]
     str.w r12, [r0, #900]
     addw r0, r0, #8
     unpark r4, 1

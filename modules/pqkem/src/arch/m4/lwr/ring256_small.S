@@ -3,7 +3,7 @@
  * The kernels of seam/lwr.h for n = 256, modulo q = 5308417.
  * Transformed values are words, odd coefficients in the lower half of a buffer and even
  * ones in the upper. Sums are scaled by 2^-32. Magnitudes are at most
- * 242510359 (public), 10853132 (factors) and 20421792 (sums).
+ * 242510359 (public), 18278112 (factors) and 27129676 (sums).
  * Each kernel uses 36 bytes of stack, or 68 without an FPU. */
 #include "arch/m4/asm.inc"
 
@@ -11,8 +11,8 @@ function pqkem_lwr256_small_transform_m4
     push {r4-r11, lr}
     park_open 8
     constant r1, 0x1B000
-    constant r2, 0x30
-    constant r3, 0xFFFFF700
+    constant r2, 0x900
+    constant r3, 0x30
     addw r4, r0, #128
     park 1, r4
 .L1:
@@ -20,65 +20,65 @@ function pqkem_lwr256_small_transform_m4
     ldrsh.w r5, [r0, #642]
     ldrsh.w r6, [r0, #770]
     ldrsh.w r7, [r0, #898]
-    mla r6, r6, r3, r4
-    rsb.w r4, r6, r4, lsl #1
-    mls r8, r5, r1, r6
-    mls r8, r7, r2, r8
-    rsb.w r6, r8, r6, lsl #1
-    mls r5, r5, r2, r4
+    mls r8, r6, r2, r4
+    mla r4, r6, r2, r4
+    mls r6, r5, r1, r8
+    mls r6, r7, r3, r6
+    rsb.w r8, r6, r8, lsl #1
+    mls r5, r5, r3, r4
     mls r5, r7, r1, r5
     rsb.w r4, r5, r4, lsl #1
-    str.w r8, [r0, #0]
-    str.w r6, [r0, #128]
+    str.w r6, [r0, #0]
+    str.w r8, [r0, #128]
     str.w r5, [r0, #256]
     ldrsh.w r9, [r0, #512]
     ldrsh.w r10, [r0, #640]
     ldrsh.w r11, [r0, #768]
     ldrsh.w r12, [r0, #896]
     str.w r4, [r0, #384]
-    mla r11, r11, r3, r9
-    rsb.w r9, r11, r9, lsl #1
-    mls lr, r10, r1, r11
-    mls lr, r12, r2, lr
-    rsb.w r11, lr, r11, lsl #1
-    mls r10, r10, r2, r9
+    mls lr, r11, r2, r9
+    mla r9, r11, r2, r9
+    mls r11, r10, r1, lr
+    mls r11, r12, r3, r11
+    rsb.w lr, r11, lr, lsl #1
+    mls r10, r10, r3, r9
     mls r10, r12, r1, r10
     rsb.w r9, r10, r9, lsl #1
-    str.w lr, [r0, #512]
-    str.w r11, [r0, #640]
+    str.w r11, [r0, #512]
+    str.w lr, [r0, #640]
     str.w r10, [r0, #768]
     ldrsh.w r7, [r0, #518]
-    ldrsh.w r8, [r0, #646]
-    ldrsh.w r6, [r0, #774]
+    ldrsh.w r6, [r0, #646]
+    ldrsh.w r8, [r0, #774]
     ldrsh.w r5, [r0, #902]
     str.w r9, [r0, #896]
-    mla r6, r6, r3, r7
+    mls r4, r8, r2, r7
+    mla r7, r8, r2, r7
+    mls r8, r6, r1, r4
+    mls r8, r5, r3, r8
+    rsb.w r4, r8, r4, lsl #1
+    mls r6, r6, r3, r7
+    mls r6, r5, r1, r6
     rsb.w r7, r6, r7, lsl #1
-    mls r4, r8, r1, r6
-    mls r4, r5, r2, r4
-    rsb.w r6, r4, r6, lsl #1
-    mls r8, r8, r2, r7
-    mls r8, r5, r1, r8
-    rsb.w r7, r8, r7, lsl #1
-    str.w r4, [r0, #4]
-    str.w r6, [r0, #132]
-    str.w r8, [r0, #260]
+    str.w r8, [r0, #4]
+    str.w r4, [r0, #132]
+    str.w r6, [r0, #260]
     ldrsh.w r12, [r0, #516]
-    ldrsh.w lr, [r0, #644]
-    ldrsh.w r11, [r0, #772]
+    ldrsh.w r11, [r0, #644]
+    ldrsh.w lr, [r0, #772]
     ldrsh.w r10, [r0, #900]
     str.w r7, [r0, #388]
-    mla r11, r11, r3, r12
+    mls r9, lr, r2, r12
+    mla r12, lr, r2, r12
+    mls lr, r11, r1, r9
+    mls lr, r10, r3, lr
+    rsb.w r9, lr, r9, lsl #1
+    mls r11, r11, r3, r12
+    mls r11, r10, r1, r11
     rsb.w r12, r11, r12, lsl #1
-    mls r9, lr, r1, r11
-    mls r9, r10, r2, r9
-    rsb.w r11, r9, r11, lsl #1
-    mls lr, lr, r2, r12
-    mls lr, r10, r1, lr
-    rsb.w r12, lr, r12, lsl #1
-    str.w r9, [r0, #516]
-    str.w r11, [r0, #644]
-    str.w lr, [r0, #772]
+    str.w lr, [r0, #516]
+    str.w r9, [r0, #644]
+    str.w r11, [r0, #772]
     str.w r12, [r0, #900]
     addw r0, r0, #8
     unpark r4, 1
@@ -312,91 +312,182 @@ function pqkem_lwr256_small_transform_m4
     pop {r4-r11, pc}
 end_function pqkem_lwr256_small_transform_m4
 
-function pqkem_lwr256_small_expand_m4
+function pqkem_lwr256_small_transform_secret_m4
     push {r4-r11, lr}
     park_open 8
-    constant r2, 0x1B000
-    constant r3, 0x30
-    constant r4, 0xFFFFF700
+    constant r1, 0x5AAAB
+    constant r2, 0x88E39
+    constant r3, 0xF025F
+    constant r4, 0xFFE2FFF3
     addw r5, r0, #128
     park 1, r5
 .L6:
-    ldrb.w r5, [r1, #0]
-    ldrb.w r6, [r1, #16]
-    ldrb.w r7, [r1, #32]
-    ldrb.w r8, [r1, #48]
-    add.w r1, r1, #1
-    orr.w r5, r5, r6, lsl #8
-    orr.w r5, r5, r7, lsl #16
-    orr.w r5, r5, r8, lsl #24
-    sbfx r9, r5, #0, #2
-    sbfx r10, r5, #8, #2
-    sbfx r11, r5, #16, #2
-    sbfx r12, r5, #24, #2
-    mla r11, r11, r4, r9
-    rsb.w r9, r11, r9, lsl #1
-    mls lr, r10, r2, r11
-    mls lr, r12, r3, lr
-    rsb.w r11, lr, r11, lsl #1
-    mls r10, r10, r3, r9
-    mls r10, r12, r2, r10
-    rsb.w r9, r10, r9, lsl #1
-    str.w lr, [r0, #512]
-    str.w r11, [r0, #640]
-    str.w r10, [r0, #768]
-    str.w r9, [r0, #896]
-    sbfx r6, r5, #2, #2
-    sbfx r7, r5, #10, #2
-    sbfx r8, r5, #18, #2
-    sbfx r12, r5, #26, #2
-    mla r8, r8, r4, r6
-    rsb.w r6, r8, r6, lsl #1
-    mls lr, r7, r2, r8
-    mls lr, r12, r3, lr
-    rsb.w r8, lr, r8, lsl #1
-    mls r7, r7, r3, r6
-    mls r7, r12, r2, r7
-    rsb.w r6, r7, r6, lsl #1
-    str.w lr, [r0, #0]
-    str.w r8, [r0, #128]
-    str.w r7, [r0, #256]
-    str.w r6, [r0, #384]
-    sbfx r11, r5, #4, #2
-    sbfx r10, r5, #12, #2
-    sbfx r9, r5, #20, #2
-    sbfx r12, r5, #28, #2
-    mla r9, r9, r4, r11
-    rsb.w r11, r9, r11, lsl #1
-    mls lr, r10, r2, r9
-    mls lr, r12, r3, lr
-    rsb.w r9, lr, r9, lsl #1
-    mls r10, r10, r3, r11
-    mls r10, r12, r2, r10
-    rsb.w r11, r10, r11, lsl #1
-    str.w lr, [r0, #516]
-    str.w r9, [r0, #644]
-    str.w r10, [r0, #772]
-    str.w r11, [r0, #900]
-    sbfx r8, r5, #6, #2
-    sbfx r7, r5, #14, #2
-    sbfx r6, r5, #22, #2
-    sbfx r12, r5, #30, #2
-    mla r6, r6, r4, r8
-    rsb.w r8, r6, r8, lsl #1
-    mls lr, r7, r2, r6
-    mls lr, r12, r3, lr
-    rsb.w r6, lr, r6, lsl #1
-    mls r7, r7, r3, r8
-    mls r7, r12, r2, r7
-    rsb.w r8, r7, r8, lsl #1
-    str.w lr, [r0, #4]
-    str.w r6, [r0, #132]
-    str.w r7, [r0, #260]
-    str.w r8, [r0, #388]
+    ldrsh.w r5, [r0, #514]
+    ldrsh.w r6, [r0, #642]
+    ldrsh.w r7, [r0, #770]
+    ldrsh.w r8, [r0, #898]
+    mul r5, r5, r4
+    mls r9, r7, r2, r5
+    mla r5, r7, r2, r5
+    mls r7, r6, r1, r9
+    mla r7, r8, r3, r7
+    rsb.w r9, r7, r9, lsl #1
+    mla r6, r6, r3, r5
+    mls r6, r8, r1, r6
+    rsb.w r5, r6, r5, lsl #1
+    str.w r7, [r0, #0]
+    str.w r9, [r0, #128]
+    str.w r6, [r0, #256]
+    ldrsh.w r10, [r0, #512]
+    ldrsh.w r11, [r0, #640]
+    ldrsh.w r12, [r0, #768]
+    ldrsh.w lr, [r0, #896]
+    str.w r5, [r0, #384]
+    mul r10, r10, r4
+    mls r8, r12, r2, r10
+    mla r10, r12, r2, r10
+    mls r12, r11, r1, r8
+    mla r12, lr, r3, r12
+    rsb.w r8, r12, r8, lsl #1
+    mla r11, r11, r3, r10
+    mls r11, lr, r1, r11
+    rsb.w r10, r11, r10, lsl #1
+    str.w r12, [r0, #512]
+    str.w r8, [r0, #640]
+    str.w r11, [r0, #768]
+    ldrsh.w r7, [r0, #518]
+    ldrsh.w r9, [r0, #646]
+    ldrsh.w r6, [r0, #774]
+    ldrsh.w r5, [r0, #902]
+    str.w r10, [r0, #896]
+    mul r7, r7, r4
+    mls lr, r6, r2, r7
+    mla r7, r6, r2, r7
+    mls r6, r9, r1, lr
+    mla r6, r5, r3, r6
+    rsb.w lr, r6, lr, lsl #1
+    mla r9, r9, r3, r7
+    mls r9, r5, r1, r9
+    rsb.w r7, r9, r7, lsl #1
+    str.w r6, [r0, #4]
+    str.w lr, [r0, #132]
+    str.w r9, [r0, #260]
+    ldrsh.w r12, [r0, #516]
+    ldrsh.w r8, [r0, #644]
+    ldrsh.w r11, [r0, #772]
+    ldrsh.w r10, [r0, #900]
+    str.w r7, [r0, #388]
+    mul r12, r12, r4
+    mls r5, r11, r2, r12
+    mla r12, r11, r2, r12
+    mls r11, r8, r1, r5
+    mla r11, r10, r3, r11
+    rsb.w r5, r11, r5, lsl #1
+    mla r8, r8, r3, r12
+    mls r8, r10, r1, r8
+    rsb.w r12, r8, r12, lsl #1
+    str.w r11, [r0, #516]
+    str.w r5, [r0, #644]
+    str.w r8, [r0, #772]
+    str.w r12, [r0, #900]
     addw r0, r0, #8
     unpark r5, 1
     cmp.w r0, r5
     bne.w .L6
+    subw r0, r0, #128
+    b.w .Llater_passes
+end_function pqkem_lwr256_small_transform_secret_m4
+
+function pqkem_lwr256_small_expand_m4
+    push {r4-r11, lr}
+    park_open 8
+    constant r2, 0x5AAAB
+    constant r3, 0x88E39
+    constant r4, 0xF025F
+    constant r5, 0xFFE2FFF3
+    addw r6, r0, #128
+    park 1, r6
+.L7:
+    ldrb.w r6, [r1, #0]
+    ldrb.w r7, [r1, #16]
+    ldrb.w r8, [r1, #32]
+    ldrb.w r9, [r1, #48]
+    add.w r1, r1, #1
+    orr.w r6, r6, r7, lsl #8
+    orr.w r6, r6, r8, lsl #16
+    orr.w r6, r6, r9, lsl #24
+    sbfx r10, r6, #0, #2
+    sbfx r11, r6, #8, #2
+    sbfx r12, r6, #16, #2
+    sbfx lr, r6, #24, #2
+    mul r10, r10, r5
+    mls r7, r12, r3, r10
+    mla r10, r12, r3, r10
+    mls r12, r11, r2, r7
+    mla r12, lr, r4, r12
+    rsb.w r7, r12, r7, lsl #1
+    mla r11, r11, r4, r10
+    mls r11, lr, r2, r11
+    rsb.w r10, r11, r10, lsl #1
+    str.w r12, [r0, #512]
+    str.w r7, [r0, #640]
+    str.w r11, [r0, #768]
+    str.w r10, [r0, #896]
+    sbfx r8, r6, #2, #2
+    sbfx r9, r6, #10, #2
+    sbfx lr, r6, #18, #2
+    sbfx r12, r6, #26, #2
+    mul r8, r8, r5
+    mls r7, lr, r3, r8
+    mla r8, lr, r3, r8
+    mls lr, r9, r2, r7
+    mla lr, r12, r4, lr
+    rsb.w r7, lr, r7, lsl #1
+    mla r9, r9, r4, r8
+    mls r9, r12, r2, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w lr, [r0, #0]
+    str.w r7, [r0, #128]
+    str.w r9, [r0, #256]
+    str.w r8, [r0, #384]
+    sbfx r11, r6, #4, #2
+    sbfx r10, r6, #12, #2
+    sbfx r12, r6, #20, #2
+    sbfx lr, r6, #28, #2
+    mul r11, r11, r5
+    mls r7, r12, r3, r11
+    mla r11, r12, r3, r11
+    mls r12, r10, r2, r7
+    mla r12, lr, r4, r12
+    rsb.w r7, r12, r7, lsl #1
+    mla r10, r10, r4, r11
+    mls r10, lr, r2, r10
+    rsb.w r11, r10, r11, lsl #1
+    str.w r12, [r0, #516]
+    str.w r7, [r0, #644]
+    str.w r10, [r0, #772]
+    str.w r11, [r0, #900]
+    sbfx r9, r6, #6, #2
+    sbfx r8, r6, #14, #2
+    sbfx lr, r6, #22, #2
+    sbfx r12, r6, #30, #2
+    mul r9, r9, r5
+    mls r7, lr, r3, r9
+    mla r9, lr, r3, r9
+    mls lr, r8, r2, r7
+    mla lr, r12, r4, lr
+    rsb.w r7, lr, r7, lsl #1
+    mla r8, r8, r4, r9
+    mls r8, r12, r2, r8
+    rsb.w r9, r8, r9, lsl #1
+    str.w lr, [r0, #4]
+    str.w r7, [r0, #132]
+    str.w r8, [r0, #260]
+    str.w r9, [r0, #388]
+    addw r0, r0, #8
+    unpark r6, 1
+    cmp.w r0, r6
+    bne.w .L7
     subw r0, r0, #128
     b.w .Llater_passes
 end_function pqkem_lwr256_small_expand_m4
@@ -434,7 +525,7 @@ function pqkem_lwr256_small_inverse_m4
     /* Layers 5 and 6. */
     addw r8, r0, #512
     park 0, r8
-.L7:
+.L8:
     ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #512]
     ldr.w r9, [r0, #520]
@@ -551,16 +642,16 @@ function pqkem_lwr256_small_inverse_m4
     addw r0, r0, #32
     unpark r8, 0
     cmp.w r0, r8
-    bne.w .L7
+    bne.w .L8
     subw r0, r0, #512
     /* Layers 3 and 4. */
     addw r8, r0, #512
     park 0, r8
-.L8:
+.L9:
     ldm.w r1!, {r2-r7}
     addw r8, r0, #32
     park 1, r8
-.L9:
+.L10:
     ldr.w r8, [r0, #512]
     ldr.w r9, [r0, #544]
     ldr.w r10, [r0, #576]
@@ -688,20 +779,18 @@ function pqkem_lwr256_small_inverse_m4
     addw r0, r0, #8
     unpark r8, 1
     cmp.w r0, r8
-    bne.w .L9
+    bne.w .L10
     addw r0, r0, #96
     unpark r8, 0
     cmp.w r0, r8
-    bne.w .L8
+    bne.w .L9
     subw r0, r0, #512
     /* Layers 2 and 1. */
     ldm.w r1, {r2-r7}
-    constant r1, 0xA4585677
-    park 2, r1
-    constant r1, 0xFFE2FFF3
+    constant r1, 0x329
     addw r9, r0, #128
     park 1, r9
-.L10:
+.L11:
     ldr.w r9, [r0, #512]
     ldr.w r10, [r0, #640]
     ldr.w r11, [r0, #768]
@@ -726,13 +815,9 @@ function pqkem_lwr256_small_inverse_m4
     smmulr r8, r12, r3
     mul r12, r12, r2
     mls r12, r8, lr, r12
-    unpark r8, 2
-    smmulr r8, r9, r8
-    mul r9, r9, r1
+    smmulr r8, r9, r1
     mls r9, r8, lr, r9
-    unpark r8, 2
-    smmulr r8, r10, r8
-    mul r10, r10, r1
+    smmulr r8, r10, r1
     mls r10, r8, lr, r10
     strh.w r9, [r0, #512]
     strh.w r10, [r0, #640]
@@ -762,13 +847,9 @@ function pqkem_lwr256_small_inverse_m4
     smmulr r12, r11, r3
     mul r11, r11, r2
     mls r11, r12, lr, r11
-    unpark r12, 2
-    smmulr r12, r8, r12
-    mul r8, r8, r1
+    smmulr r12, r8, r1
     mls r8, r12, lr, r8
-    unpark r12, 2
-    smmulr r12, r9, r12
-    mul r9, r9, r1
+    smmulr r12, r9, r1
     mls r9, r12, lr, r9
     strh.w r8, [r0, #514]
     strh.w r9, [r0, #642]
@@ -798,13 +879,9 @@ function pqkem_lwr256_small_inverse_m4
     smmulr r11, r10, r3
     mul r10, r10, r2
     mls r10, r11, lr, r10
-    unpark r11, 2
-    smmulr r11, r12, r11
-    mul r12, r12, r1
+    smmulr r11, r12, r1
     mls r12, r11, lr, r12
-    unpark r11, 2
-    smmulr r11, r8, r11
-    mul r8, r8, r1
+    smmulr r11, r8, r1
     mls r8, r11, lr, r8
     strh.w r12, [r0, #516]
     strh.w r8, [r0, #644]
@@ -834,13 +911,9 @@ function pqkem_lwr256_small_inverse_m4
     smmulr r10, r9, r3
     mul r9, r9, r2
     mls r9, r10, lr, r9
-    unpark r10, 2
-    smmulr r10, r11, r10
-    mul r11, r11, r1
+    smmulr r10, r11, r1
     mls r11, r10, lr, r11
-    unpark r10, 2
-    smmulr r10, r12, r10
-    mul r12, r12, r1
+    smmulr r10, r12, r1
     mls r12, r10, lr, r12
     strh.w r11, [r0, #518]
     strh.w r12, [r0, #646]
@@ -849,7 +922,7 @@ function pqkem_lwr256_small_inverse_m4
     addw r0, r0, #8
     unpark r9, 1
     cmp.w r0, r9
-    bne.w .L10
+    bne.w .L11
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_small_inverse_m4
@@ -877,7 +950,7 @@ pqkem_lwr256_small_inverse_twiddles:
     .word -2033460, -1645244561, 232460, 188080194, -562277, -454930599
     .word -1369468, -1108017752, -2622284, -2121653973, -763790, -617972000
     .word -2054574, -1662327609, 1532376, 1239824378, 496999, 402115066
-    .word 560697, 453652243, 48, 38836, 110592, 89478468
+    .word 2304, 1864135, 48, 38836, 110592, 89478468
 
 function pqkem_lwr256_small_multiply_m4
     push {r4-r11, lr}
@@ -892,7 +965,7 @@ function pqkem_lwr256_small_multiply_m4
     constant r11, 0x0
     addw r1, r0, #512
     park 0, r1
-.L11:
+.L12:
     unpark r1, 3
     ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
@@ -1109,7 +1182,7 @@ function pqkem_lwr256_small_multiply_m4
     addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
-    bne.w .L11
+    bne.w .L12
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_small_multiply_m4
@@ -1127,7 +1200,7 @@ function pqkem_lwr256_small_multiply_add_m4
     constant r11, 0x0
     addw r1, r0, #512
     park 0, r1
-.L12:
+.L13:
     unpark r1, 3
     ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
@@ -1360,7 +1433,7 @@ function pqkem_lwr256_small_multiply_add_m4
     addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
-    bne.w .L12
+    bne.w .L13
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_small_multiply_add_m4

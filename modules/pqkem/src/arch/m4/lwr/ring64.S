@@ -239,8 +239,8 @@ function pqkem_lwr64_transform_secret_m4
     push {r4-r11, lr}
     park_open 8
     constant r1, 0x1387426
-    constant r2, 0x8D7B8E
-    constant r3, 0x28B0
+    constant r2, 0x28B0
+    constant r3, 0x8D7B8E
     addw r4, r0, #32
     park 1, r4
 .L4:
@@ -248,65 +248,65 @@ function pqkem_lwr64_transform_secret_m4
     ldrsh.w r5, [r0, #162]
     ldrsh.w r6, [r0, #194]
     ldrsh.w r7, [r0, #226]
-    mla r6, r6, r3, r4
-    rsb.w r4, r6, r4, lsl #1
-    mls r8, r5, r1, r6
-    mla r8, r7, r2, r8
-    rsb.w r6, r8, r6, lsl #1
-    mla r5, r5, r2, r4
+    mla r8, r6, r2, r4
+    mls r4, r6, r2, r4
+    mls r6, r5, r1, r8
+    mla r6, r7, r3, r6
+    rsb.w r8, r6, r8, lsl #1
+    mla r5, r5, r3, r4
     mls r5, r7, r1, r5
     rsb.w r4, r5, r4, lsl #1
-    str.w r8, [r0, #0]
-    str.w r6, [r0, #32]
+    str.w r6, [r0, #0]
+    str.w r8, [r0, #32]
     str.w r5, [r0, #64]
     ldrsh.w r9, [r0, #128]
     ldrsh.w r10, [r0, #160]
     ldrsh.w r11, [r0, #192]
     ldrsh.w r12, [r0, #224]
     str.w r4, [r0, #96]
-    mla r11, r11, r3, r9
-    rsb.w r9, r11, r9, lsl #1
-    mls lr, r10, r1, r11
-    mla lr, r12, r2, lr
-    rsb.w r11, lr, r11, lsl #1
-    mla r10, r10, r2, r9
+    mla lr, r11, r2, r9
+    mls r9, r11, r2, r9
+    mls r11, r10, r1, lr
+    mla r11, r12, r3, r11
+    rsb.w lr, r11, lr, lsl #1
+    mla r10, r10, r3, r9
     mls r10, r12, r1, r10
     rsb.w r9, r10, r9, lsl #1
-    str.w lr, [r0, #128]
-    str.w r11, [r0, #160]
+    str.w r11, [r0, #128]
+    str.w lr, [r0, #160]
     str.w r10, [r0, #192]
     ldrsh.w r7, [r0, #134]
-    ldrsh.w r8, [r0, #166]
-    ldrsh.w r6, [r0, #198]
+    ldrsh.w r6, [r0, #166]
+    ldrsh.w r8, [r0, #198]
     ldrsh.w r5, [r0, #230]
     str.w r9, [r0, #224]
+    mla r4, r8, r2, r7
+    mls r7, r8, r2, r7
+    mls r8, r6, r1, r4
+    mla r8, r5, r3, r8
+    rsb.w r4, r8, r4, lsl #1
     mla r6, r6, r3, r7
+    mls r6, r5, r1, r6
     rsb.w r7, r6, r7, lsl #1
-    mls r4, r8, r1, r6
-    mla r4, r5, r2, r4
-    rsb.w r6, r4, r6, lsl #1
-    mla r8, r8, r2, r7
-    mls r8, r5, r1, r8
-    rsb.w r7, r8, r7, lsl #1
-    str.w r4, [r0, #4]
-    str.w r6, [r0, #36]
-    str.w r8, [r0, #68]
+    str.w r8, [r0, #4]
+    str.w r4, [r0, #36]
+    str.w r6, [r0, #68]
     ldrsh.w r12, [r0, #132]
-    ldrsh.w lr, [r0, #164]
-    ldrsh.w r11, [r0, #196]
+    ldrsh.w r11, [r0, #164]
+    ldrsh.w lr, [r0, #196]
     ldrsh.w r10, [r0, #228]
     str.w r7, [r0, #100]
+    mla r9, lr, r2, r12
+    mls r12, lr, r2, r12
+    mls lr, r11, r1, r9
+    mla lr, r10, r3, lr
+    rsb.w r9, lr, r9, lsl #1
     mla r11, r11, r3, r12
+    mls r11, r10, r1, r11
     rsb.w r12, r11, r12, lsl #1
-    mls r9, lr, r1, r11
-    mla r9, r10, r2, r9
-    rsb.w r11, r9, r11, lsl #1
-    mla lr, lr, r2, r12
-    mls lr, r10, r1, lr
-    rsb.w r12, lr, r12, lsl #1
-    str.w r9, [r0, #132]
-    str.w r11, [r0, #164]
-    str.w lr, [r0, #196]
+    str.w lr, [r0, #132]
+    str.w r9, [r0, #164]
+    str.w r11, [r0, #196]
     str.w r12, [r0, #228]
     addw r0, r0, #8
     unpark r4, 1
@@ -320,8 +320,8 @@ function pqkem_lwr64_expand_m4
     push {r4-r11, lr}
     park_open 8
     constant r2, 0x1387426
-    constant r3, 0x8D7B8E
-    constant r4, 0x28B0
+    constant r3, 0x28B0
+    constant r4, 0x8D7B8E
     addw r5, r0, #32
     park 1, r5
 .L5:
@@ -334,130 +334,130 @@ function pqkem_lwr64_expand_m4
     sbfx r10, r6, #0, #4
     sbfx r11, r7, #0, #4
     sbfx r12, r8, #0, #4
-    mla r11, r11, r4, r9
-    rsb.w r9, r11, r9, lsl #1
-    mls lr, r10, r2, r11
-    mla lr, r12, r3, lr
-    rsb.w r11, lr, r11, lsl #1
-    mla r10, r10, r3, r9
+    mla lr, r11, r3, r9
+    mls r9, r11, r3, r9
+    mls r11, r10, r2, lr
+    mla r11, r12, r4, r11
+    rsb.w lr, r11, lr, lsl #1
+    mla r10, r10, r4, r9
     mls r10, r12, r2, r10
     rsb.w r9, r10, r9, lsl #1
-    str.w lr, [r0, #128]
-    str.w r11, [r0, #160]
+    str.w r11, [r0, #128]
+    str.w lr, [r0, #160]
     str.w r10, [r0, #192]
     str.w r9, [r0, #224]
     sbfx r12, r5, #4, #4
-    sbfx lr, r6, #4, #4
-    sbfx r11, r7, #4, #4
+    sbfx r11, r6, #4, #4
+    sbfx lr, r7, #4, #4
     sbfx r10, r8, #4, #4
+    mla r9, lr, r3, r12
+    mls r12, lr, r3, r12
+    mls lr, r11, r2, r9
+    mla lr, r10, r4, lr
+    rsb.w r9, lr, r9, lsl #1
     mla r11, r11, r4, r12
+    mls r11, r10, r2, r11
     rsb.w r12, r11, r12, lsl #1
-    mls r9, lr, r2, r11
-    mla r9, r10, r3, r9
-    rsb.w r11, r9, r11, lsl #1
-    mla lr, lr, r3, r12
-    mls lr, r10, r2, lr
-    rsb.w r12, lr, r12, lsl #1
-    str.w r9, [r0, #0]
-    str.w r11, [r0, #32]
-    str.w lr, [r0, #64]
+    str.w lr, [r0, #0]
+    str.w r9, [r0, #32]
+    str.w r11, [r0, #64]
     str.w r12, [r0, #96]
     sbfx r10, r5, #8, #4
-    sbfx r9, r6, #8, #4
-    sbfx r11, r7, #8, #4
-    sbfx lr, r8, #8, #4
-    mla r11, r11, r4, r10
-    rsb.w r10, r11, r10, lsl #1
-    mls r12, r9, r2, r11
-    mla r12, lr, r3, r12
-    rsb.w r11, r12, r11, lsl #1
-    mla r9, r9, r3, r10
-    mls r9, lr, r2, r9
-    rsb.w r10, r9, r10, lsl #1
-    str.w r12, [r0, #132]
-    str.w r11, [r0, #164]
-    str.w r9, [r0, #196]
+    sbfx lr, r6, #8, #4
+    sbfx r9, r7, #8, #4
+    sbfx r11, r8, #8, #4
+    mla r12, r9, r3, r10
+    mls r10, r9, r3, r10
+    mls r9, lr, r2, r12
+    mla r9, r11, r4, r9
+    rsb.w r12, r9, r12, lsl #1
+    mla lr, lr, r4, r10
+    mls lr, r11, r2, lr
+    rsb.w r10, lr, r10, lsl #1
+    str.w r9, [r0, #132]
+    str.w r12, [r0, #164]
+    str.w lr, [r0, #196]
     str.w r10, [r0, #228]
-    sbfx lr, r5, #12, #4
-    sbfx r12, r6, #12, #4
-    sbfx r11, r7, #12, #4
-    sbfx r9, r8, #12, #4
-    mla r11, r11, r4, lr
-    rsb.w lr, r11, lr, lsl #1
+    sbfx r11, r5, #12, #4
+    sbfx r9, r6, #12, #4
+    sbfx r12, r7, #12, #4
+    sbfx lr, r8, #12, #4
+    mla r10, r12, r3, r11
+    mls r11, r12, r3, r11
+    mls r12, r9, r2, r10
+    mla r12, lr, r4, r12
+    rsb.w r10, r12, r10, lsl #1
+    mla r9, r9, r4, r11
+    mls r9, lr, r2, r9
+    rsb.w r11, r9, r11, lsl #1
+    str.w r12, [r0, #4]
+    str.w r10, [r0, #36]
+    str.w r9, [r0, #68]
+    str.w r11, [r0, #100]
+    sbfx lr, r5, #16, #4
+    sbfx r12, r6, #16, #4
+    sbfx r10, r7, #16, #4
+    sbfx r9, r8, #16, #4
+    mla r11, r10, r3, lr
+    mls lr, r10, r3, lr
     mls r10, r12, r2, r11
-    mla r10, r9, r3, r10
+    mla r10, r9, r4, r10
     rsb.w r11, r10, r11, lsl #1
-    mla r12, r12, r3, lr
+    mla r12, r12, r4, lr
     mls r12, r9, r2, r12
     rsb.w lr, r12, lr, lsl #1
-    str.w r10, [r0, #4]
-    str.w r11, [r0, #36]
-    str.w r12, [r0, #68]
-    str.w lr, [r0, #100]
-    sbfx r9, r5, #16, #4
-    sbfx r10, r6, #16, #4
-    sbfx r11, r7, #16, #4
-    sbfx r12, r8, #16, #4
-    mla r11, r11, r4, r9
-    rsb.w r9, r11, r9, lsl #1
-    mls lr, r10, r2, r11
-    mla lr, r12, r3, lr
-    rsb.w r11, lr, r11, lsl #1
-    mla r10, r10, r3, r9
+    str.w r10, [r0, #136]
+    str.w r11, [r0, #168]
+    str.w r12, [r0, #200]
+    str.w lr, [r0, #232]
+    sbfx r9, r5, #20, #4
+    sbfx r10, r6, #20, #4
+    sbfx r11, r7, #20, #4
+    sbfx r12, r8, #20, #4
+    mla lr, r11, r3, r9
+    mls r9, r11, r3, r9
+    mls r11, r10, r2, lr
+    mla r11, r12, r4, r11
+    rsb.w lr, r11, lr, lsl #1
+    mla r10, r10, r4, r9
     mls r10, r12, r2, r10
     rsb.w r9, r10, r9, lsl #1
-    str.w lr, [r0, #136]
-    str.w r11, [r0, #168]
-    str.w r10, [r0, #200]
-    str.w r9, [r0, #232]
-    sbfx r12, r5, #20, #4
-    sbfx lr, r6, #20, #4
-    sbfx r11, r7, #20, #4
-    sbfx r10, r8, #20, #4
+    str.w r11, [r0, #8]
+    str.w lr, [r0, #40]
+    str.w r10, [r0, #72]
+    str.w r9, [r0, #104]
+    sbfx r12, r5, #24, #4
+    sbfx r11, r6, #24, #4
+    sbfx lr, r7, #24, #4
+    sbfx r10, r8, #24, #4
+    mla r9, lr, r3, r12
+    mls r12, lr, r3, r12
+    mls lr, r11, r2, r9
+    mla lr, r10, r4, lr
+    rsb.w r9, lr, r9, lsl #1
     mla r11, r11, r4, r12
+    mls r11, r10, r2, r11
     rsb.w r12, r11, r12, lsl #1
-    mls r9, lr, r2, r11
-    mla r9, r10, r3, r9
-    rsb.w r11, r9, r11, lsl #1
-    mla lr, lr, r3, r12
-    mls lr, r10, r2, lr
-    rsb.w r12, lr, r12, lsl #1
-    str.w r9, [r0, #8]
-    str.w r11, [r0, #40]
-    str.w lr, [r0, #72]
-    str.w r12, [r0, #104]
-    sbfx r10, r5, #24, #4
-    sbfx r9, r6, #24, #4
-    sbfx r11, r7, #24, #4
-    sbfx lr, r8, #24, #4
-    mla r11, r11, r4, r10
-    rsb.w r10, r11, r10, lsl #1
-    mls r12, r9, r2, r11
-    mla r12, lr, r3, r12
-    rsb.w r11, r12, r11, lsl #1
-    mla r9, r9, r3, r10
-    mls r9, lr, r2, r9
-    rsb.w r10, r9, r10, lsl #1
-    str.w r12, [r0, #140]
-    str.w r11, [r0, #172]
-    str.w r9, [r0, #204]
-    str.w r10, [r0, #236]
-    sbfx lr, r5, #28, #4
-    sbfx r12, r6, #28, #4
-    sbfx r11, r7, #28, #4
-    sbfx r9, r8, #28, #4
-    mla r11, r11, r4, lr
-    rsb.w lr, r11, lr, lsl #1
-    mls r10, r12, r2, r11
-    mla r10, r9, r3, r10
-    rsb.w r11, r10, r11, lsl #1
-    mla r12, r12, r3, lr
-    mls r12, r9, r2, r12
-    rsb.w lr, r12, lr, lsl #1
-    str.w r10, [r0, #12]
-    str.w r11, [r0, #44]
-    str.w r12, [r0, #76]
-    str.w lr, [r0, #108]
+    str.w lr, [r0, #140]
+    str.w r9, [r0, #172]
+    str.w r11, [r0, #204]
+    str.w r12, [r0, #236]
+    sbfx r10, r5, #28, #4
+    sbfx lr, r6, #28, #4
+    sbfx r9, r7, #28, #4
+    sbfx r11, r8, #28, #4
+    mla r12, r9, r3, r10
+    mls r10, r9, r3, r10
+    mls r9, lr, r2, r12
+    mla r9, r11, r4, r9
+    rsb.w r12, r9, r12, lsl #1
+    mla lr, lr, r4, r10
+    mls lr, r11, r2, lr
+    rsb.w r10, lr, r10, lsl #1
+    str.w r9, [r0, #12]
+    str.w r12, [r0, #44]
+    str.w lr, [r0, #76]
+    str.w r10, [r0, #108]
     addw r0, r0, #16
     unpark r5, 1
     cmp.w r0, r5

@@ -3,7 +3,7 @@
  * The kernels of seam/lwr.h for n = 768, modulo q = 5306113.
  * Transformed values are words, odd coefficients in the lower half of a buffer and even
  * ones in the upper. Sums are scaled by 2^-32. Magnitudes are at most
- * 712150743 (public), 17302728 (factors) and 11259980 (sums).
+ * 475246700 (public), 23291815 (factors) and 10384915 (sums).
  * Each kernel uses 36 bytes of stack, or 68 without an FPU. */
 #include "arch/m4/asm.inc"
 
@@ -11,83 +11,118 @@ function pqkem_lwr768_transform_m4
     push {r4-r11, lr}
     park_open 8
     constant r1, 0x60
-    constant r2, 0x36000
-    constant r3, 0x35FA0
-    constant r4, 0x11FF
-    addw r5, r0, #384
-    park 1, r5
+    constant r2, 0x1200
+    constant r3, 0x36000
+    constant r4, 0x35FA0
+    constant r5, 0x11FE
+    addw r6, r0, #384
+    park 1, r6
 .L1:
-    ldrsh.w r5, [r0, #1538]
-    ldrsh.w r6, [r0, #1922]
-    ldrsh.w r7, [r0, #2306]
-    ldrsh.w r8, [r0, #2690]
-    add.w r5, r7, r5, lsl #1
-    mla r7, r7, r4, r5
-    rsb.w r5, r7, r5, lsl #1
-    mls r9, r6, r1, r7
-    mls r9, r8, r2, r9
-    rsb.w r7, r9, r7, lsl #1
-    mls r6, r6, r3, r5
-    mls r6, r8, r2, r6
-    rsb.w r5, r6, r5, lsl #1
-    str.w r9, [r0, #0]
-    str.w r7, [r0, #384]
-    str.w r6, [r0, #768]
-    ldrsh.w r10, [r0, #1536]
-    ldrsh.w r11, [r0, #1920]
-    ldrsh.w r12, [r0, #2304]
-    ldrsh.w lr, [r0, #2688]
-    str.w r5, [r0, #1152]
-    add.w r10, r12, r10, lsl #1
-    mla r12, r12, r4, r10
-    rsb.w r10, r12, r10, lsl #1
-    mls r8, r11, r1, r12
-    mls r8, lr, r2, r8
-    rsb.w r12, r8, r12, lsl #1
-    mls r11, r11, r3, r10
-    mls r11, lr, r2, r11
-    rsb.w r10, r11, r10, lsl #1
-    str.w r8, [r0, #1536]
-    str.w r12, [r0, #1920]
-    str.w r11, [r0, #2304]
-    ldrsh.w r9, [r0, #1542]
+    ldrsh.w r6, [r0, #1538]
+    ldrsh.w r7, [r0, #1922]
+    ldrsh.w r8, [r0, #2306]
+    ldrsh.w r9, [r0, #2690]
+    add.w r6, r6, r6
+    mla r10, r8, r2, r6
+    mls r6, r8, r5, r6
+    mls r8, r7, r1, r10
+    mls r8, r9, r3, r8
+    rsb.w r10, r8, r10, lsl #1
+    mls r7, r7, r4, r6
+    mls r7, r9, r3, r7
+    rsb.w r6, r7, r6, lsl #1
+    str.w r8, [r0, #0]
+    str.w r10, [r0, #384]
+    str.w r7, [r0, #768]
+    ldrsh.w r11, [r0, #1536]
+    ldrsh.w r12, [r0, #1920]
+    ldrsh.w lr, [r0, #2304]
+    ldrsh.w r9, [r0, #2688]
+    str.w r6, [r0, #1152]
+    add.w r11, r11, r11
+    mla r8, lr, r2, r11
+    mls r11, lr, r5, r11
+    mls lr, r12, r1, r8
+    mls lr, r9, r3, lr
+    rsb.w r8, lr, r8, lsl #1
+    mls r12, r12, r4, r11
+    mls r12, r9, r3, r12
+    rsb.w r11, r12, r11, lsl #1
+    str.w lr, [r0, #1536]
+    str.w r8, [r0, #1920]
+    str.w r12, [r0, #2304]
+    ldrsh.w r10, [r0, #1542]
     ldrsh.w r7, [r0, #1926]
     ldrsh.w r6, [r0, #2310]
-    ldrsh.w r5, [r0, #2694]
-    str.w r10, [r0, #2688]
-    add.w r9, r6, r9, lsl #1
-    mla r6, r6, r4, r9
-    rsb.w r9, r6, r9, lsl #1
-    mls lr, r7, r1, r6
-    mls lr, r5, r2, lr
-    rsb.w r6, lr, r6, lsl #1
-    mls r7, r7, r3, r9
-    mls r7, r5, r2, r7
-    rsb.w r9, r7, r9, lsl #1
-    str.w lr, [r0, #4]
-    str.w r6, [r0, #388]
+    ldrsh.w r9, [r0, #2694]
+    str.w r11, [r0, #2688]
+    add.w r10, r10, r10
+    mla lr, r6, r2, r10
+    mls r10, r6, r5, r10
+    mls r6, r7, r1, lr
+    mls r6, r9, r3, r6
+    rsb.w lr, r6, lr, lsl #1
+    mls r7, r7, r4, r10
+    mls r7, r9, r3, r7
+    rsb.w r10, r7, r10, lsl #1
+    str.w r6, [r0, #4]
+    str.w lr, [r0, #388]
     str.w r7, [r0, #772]
     ldrsh.w r8, [r0, #1540]
     ldrsh.w r12, [r0, #1924]
     ldrsh.w r11, [r0, #2308]
-    ldrsh.w r10, [r0, #2692]
-    str.w r9, [r0, #1156]
-    add.w r8, r11, r8, lsl #1
-    mla r11, r11, r4, r8
-    rsb.w r8, r11, r8, lsl #1
-    mls r5, r12, r1, r11
-    mls r5, r10, r2, r5
-    rsb.w r11, r5, r11, lsl #1
-    mls r12, r12, r3, r8
-    mls r12, r10, r2, r12
+    ldrsh.w r9, [r0, #2692]
+    str.w r10, [r0, #1156]
+    add.w r8, r8, r8
+    mla r6, r11, r2, r8
+    mls r8, r11, r5, r8
+    mls r11, r12, r1, r6
+    mls r11, r9, r3, r11
+    rsb.w r6, r11, r6, lsl #1
+    mls r12, r12, r4, r8
+    mls r12, r9, r3, r12
     rsb.w r8, r12, r8, lsl #1
-    str.w r5, [r0, #1540]
-    str.w r11, [r0, #1924]
+    str.w r11, [r0, #1540]
+    str.w r6, [r0, #1924]
     str.w r12, [r0, #2308]
+    ldrsh.w lr, [r0, #1546]
+    ldrsh.w r7, [r0, #1930]
+    ldrsh.w r10, [r0, #2314]
+    ldrsh.w r9, [r0, #2698]
     str.w r8, [r0, #2692]
-    addw r0, r0, #8
-    unpark r5, 1
-    cmp.w r0, r5
+    add.w lr, lr, lr
+    mla r11, r10, r2, lr
+    mls lr, r10, r5, lr
+    mls r10, r7, r1, r11
+    mls r10, r9, r3, r10
+    rsb.w r11, r10, r11, lsl #1
+    mls r7, r7, r4, lr
+    mls r7, r9, r3, r7
+    rsb.w lr, r7, lr, lsl #1
+    str.w r10, [r0, #8]
+    str.w r11, [r0, #392]
+    str.w r7, [r0, #776]
+    ldrsh.w r6, [r0, #1544]
+    ldrsh.w r12, [r0, #1928]
+    ldrsh.w r8, [r0, #2312]
+    ldrsh.w r9, [r0, #2696]
+    str.w lr, [r0, #1160]
+    add.w r6, r6, r6
+    mla r10, r8, r2, r6
+    mls r6, r8, r5, r6
+    mls r8, r12, r1, r10
+    mls r8, r9, r3, r8
+    rsb.w r10, r8, r10, lsl #1
+    mls r12, r12, r4, r6
+    mls r12, r9, r3, r12
+    rsb.w r6, r12, r6, lsl #1
+    str.w r8, [r0, #1544]
+    str.w r10, [r0, #1928]
+    str.w r12, [r0, #2312]
+    str.w r6, [r0, #2696]
+    addw r0, r0, #12
+    unpark r6, 1
+    cmp.w r0, r6
     bne.w .L1
     subw r0, r0, #384
 .Llater_passes:
@@ -197,8 +232,56 @@ function pqkem_lwr768_transform_m4
     str.w r9, [r0, #4]
     str.w r10, [r0, #100]
     str.w r11, [r0, #196]
+    ldr.w r8, [r0, #1544]
+    ldr.w r9, [r0, #1640]
+    ldr.w r10, [r0, #1736]
+    ldr.w r11, [r0, #1832]
     str.w r12, [r0, #292]
-    addw r0, r0, #8
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #1544]
+    str.w r10, [r0, #1640]
+    str.w r9, [r0, #1736]
+    ldr.w r12, [r0, #8]
+    ldr.w r11, [r0, #104]
+    ldr.w r10, [r0, #200]
+    ldr.w r9, [r0, #296]
+    str.w r8, [r0, #1832]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #8]
+    str.w r10, [r0, #104]
+    str.w r11, [r0, #200]
+    str.w r12, [r0, #296]
+    addw r0, r0, #12
     unpark r8, 1
     cmp.w r0, r8
     bne.w .L4
@@ -310,8 +393,56 @@ function pqkem_lwr768_transform_m4
     str.w r9, [r0, #4]
     str.w r10, [r0, #28]
     str.w r11, [r0, #52]
+    ldr.w r8, [r0, #1544]
+    ldr.w r9, [r0, #1568]
+    ldr.w r10, [r0, #1592]
+    ldr.w r11, [r0, #1616]
     str.w r12, [r0, #76]
-    addw r0, r0, #8
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #1544]
+    str.w r10, [r0, #1568]
+    str.w r9, [r0, #1592]
+    ldr.w r12, [r0, #8]
+    ldr.w r11, [r0, #32]
+    ldr.w r10, [r0, #56]
+    ldr.w r9, [r0, #80]
+    str.w r8, [r0, #1616]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #8]
+    str.w r10, [r0, #32]
+    str.w r11, [r0, #56]
+    str.w r12, [r0, #80]
+    addw r0, r0, #12
     unpark r8, 1
     cmp.w r0, r8
     bne.w .L6
@@ -397,7 +528,80 @@ function pqkem_lwr768_transform_m4
     str.w r10, [r0, #8]
     str.w r9, [r0, #1552]
     str.w r8, [r0, #20]
-    addw r0, r0, #24
+    ldm.w r1!, {r2-r7}
+    ldr.w r12, [r0, #1560]
+    ldr.w r11, [r0, #28]
+    ldr.w r10, [r0, #1572]
+    ldr.w r9, [r0, #40]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #1560]
+    str.w r10, [r0, #28]
+    str.w r11, [r0, #1572]
+    ldr.w r8, [r0, #24]
+    ldr.w r9, [r0, #1568]
+    ldr.w r10, [r0, #36]
+    ldr.w r11, [r0, #1580]
+    str.w r12, [r0, #40]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #24]
+    str.w r10, [r0, #1568]
+    str.w r9, [r0, #36]
+    ldr.w r12, [r0, #1564]
+    ldr.w r11, [r0, #32]
+    ldr.w r10, [r0, #1576]
+    ldr.w r9, [r0, #44]
+    str.w r8, [r0, #1580]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #1564]
+    str.w r10, [r0, #32]
+    str.w r11, [r0, #1576]
+    str.w r12, [r0, #44]
+    addw r0, r0, #48
     unpark r8, 0
     cmp.w r0, r8
     bne.w .L7
@@ -406,96 +610,220 @@ function pqkem_lwr768_transform_m4
     pop {r4-r11, pc}
 end_function pqkem_lwr768_transform_m4
 
+function pqkem_lwr768_transform_secret_m4
+    push {r4-r11, lr}
+    park_open 8
+    constant r1, 0x12A898
+    constant r2, 0x4FF75
+    constant r3, 0x2FF13
+    constant r4, 0x15A7AB
+    constant r5, 0x121A72
+    constant r6, 0xD1AFD
+    addw r7, r0, #384
+    park 1, r7
+.L8:
+    ldrsh.w r7, [r0, #1538]
+    ldrsh.w r8, [r0, #1922]
+    ldrsh.w r9, [r0, #2306]
+    ldrsh.w r10, [r0, #2690]
+    mul r7, r7, r6
+    mls r11, r9, r2, r7
+    mla r7, r9, r5, r7
+    mla r9, r8, r1, r11
+    mls r9, r10, r3, r9
+    rsb.w r11, r9, r11, lsl #1
+    mls r8, r8, r4, r7
+    mls r8, r10, r3, r8
+    rsb.w r7, r8, r7, lsl #1
+    str.w r9, [r0, #0]
+    str.w r11, [r0, #384]
+    str.w r8, [r0, #768]
+    ldrsh.w r12, [r0, #1536]
+    ldrsh.w lr, [r0, #1920]
+    ldrsh.w r10, [r0, #2304]
+    ldrsh.w r9, [r0, #2688]
+    str.w r7, [r0, #1152]
+    mul r12, r12, r6
+    mls r11, r10, r2, r12
+    mla r12, r10, r5, r12
+    mla r10, lr, r1, r11
+    mls r10, r9, r3, r10
+    rsb.w r11, r10, r11, lsl #1
+    mls lr, lr, r4, r12
+    mls lr, r9, r3, lr
+    rsb.w r12, lr, r12, lsl #1
+    str.w r10, [r0, #1536]
+    str.w r11, [r0, #1920]
+    str.w lr, [r0, #2304]
+    ldrsh.w r8, [r0, #1542]
+    ldrsh.w r7, [r0, #1926]
+    ldrsh.w r9, [r0, #2310]
+    ldrsh.w r10, [r0, #2694]
+    str.w r12, [r0, #2688]
+    mul r8, r8, r6
+    mls r11, r9, r2, r8
+    mla r8, r9, r5, r8
+    mla r9, r7, r1, r11
+    mls r9, r10, r3, r9
+    rsb.w r11, r9, r11, lsl #1
+    mls r7, r7, r4, r8
+    mls r7, r10, r3, r7
+    rsb.w r8, r7, r8, lsl #1
+    str.w r9, [r0, #4]
+    str.w r11, [r0, #388]
+    str.w r7, [r0, #772]
+    ldrsh.w lr, [r0, #1540]
+    ldrsh.w r12, [r0, #1924]
+    ldrsh.w r10, [r0, #2308]
+    ldrsh.w r9, [r0, #2692]
+    str.w r8, [r0, #1156]
+    mul lr, lr, r6
+    mls r11, r10, r2, lr
+    mla lr, r10, r5, lr
+    mla r10, r12, r1, r11
+    mls r10, r9, r3, r10
+    rsb.w r11, r10, r11, lsl #1
+    mls r12, r12, r4, lr
+    mls r12, r9, r3, r12
+    rsb.w lr, r12, lr, lsl #1
+    str.w r10, [r0, #1540]
+    str.w r11, [r0, #1924]
+    str.w r12, [r0, #2308]
+    ldrsh.w r7, [r0, #1546]
+    ldrsh.w r8, [r0, #1930]
+    ldrsh.w r9, [r0, #2314]
+    ldrsh.w r10, [r0, #2698]
+    str.w lr, [r0, #2692]
+    mul r7, r7, r6
+    mls r11, r9, r2, r7
+    mla r7, r9, r5, r7
+    mla r9, r8, r1, r11
+    mls r9, r10, r3, r9
+    rsb.w r11, r9, r11, lsl #1
+    mls r8, r8, r4, r7
+    mls r8, r10, r3, r8
+    rsb.w r7, r8, r7, lsl #1
+    str.w r9, [r0, #8]
+    str.w r11, [r0, #392]
+    str.w r8, [r0, #776]
+    ldrsh.w r12, [r0, #1544]
+    ldrsh.w lr, [r0, #1928]
+    ldrsh.w r10, [r0, #2312]
+    ldrsh.w r9, [r0, #2696]
+    str.w r7, [r0, #1160]
+    mul r12, r12, r6
+    mls r11, r10, r2, r12
+    mla r12, r10, r5, r12
+    mla r10, lr, r1, r11
+    mls r10, r9, r3, r10
+    rsb.w r11, r10, r11, lsl #1
+    mls lr, lr, r4, r12
+    mls lr, r9, r3, lr
+    rsb.w r12, lr, r12, lsl #1
+    str.w r10, [r0, #1544]
+    str.w r11, [r0, #1928]
+    str.w lr, [r0, #2312]
+    str.w r12, [r0, #2696]
+    addw r0, r0, #12
+    unpark r7, 1
+    cmp.w r0, r7
+    bne.w .L8
+    subw r0, r0, #384
+    b.w .Llater_passes
+end_function pqkem_lwr768_transform_secret_m4
+
 function pqkem_lwr768_expand_m4
     push {r4-r11, lr}
     park_open 8
-    constant r2, 0x60
-    constant r3, 0x36000
-    constant r4, 0x35FA0
-    constant r5, 0x11FF
-    addw r6, r0, #384
-    park 1, r6
-.L8:
-    ldrb.w r6, [r1, #0]
-    ldrb.w r7, [r1, #48]
-    ldrb.w r8, [r1, #96]
-    ldrb.w r9, [r1, #144]
+    constant r2, 0x12A898
+    constant r3, 0x4FF75
+    constant r4, 0x2FF13
+    constant r5, 0x15A7AB
+    constant r6, 0x121A72
+    constant r7, 0xD1AFD
+    addw r8, r0, #384
+    park 1, r8
+.L9:
+    ldrb.w r8, [r1, #0]
+    ldrb.w r9, [r1, #48]
+    ldrb.w r10, [r1, #96]
+    ldrb.w r11, [r1, #144]
     add.w r1, r1, #1
-    orr.w r6, r6, r7, lsl #8
-    orr.w r6, r6, r8, lsl #16
-    orr.w r6, r6, r9, lsl #24
-    sbfx r10, r6, #0, #2
-    sbfx r11, r6, #8, #2
-    sbfx r12, r6, #16, #2
-    sbfx lr, r6, #24, #2
-    add.w r10, r12, r10, lsl #1
-    mla r12, r12, r5, r10
-    rsb.w r10, r12, r10, lsl #1
-    mls r7, r11, r2, r12
-    mls r7, lr, r3, r7
-    rsb.w r12, r7, r12, lsl #1
-    mls r11, r11, r4, r10
-    mls r11, lr, r3, r11
-    rsb.w r10, r11, r10, lsl #1
-    str.w r7, [r0, #1536]
-    str.w r12, [r0, #1920]
-    str.w r11, [r0, #2304]
-    str.w r10, [r0, #2688]
-    sbfx r8, r6, #2, #2
-    sbfx r9, r6, #10, #2
-    sbfx lr, r6, #18, #2
-    sbfx r7, r6, #26, #2
-    add.w r8, lr, r8, lsl #1
-    mla lr, lr, r5, r8
-    rsb.w r8, lr, r8, lsl #1
-    mls r12, r9, r2, lr
-    mls r12, r7, r3, r12
-    rsb.w lr, r12, lr, lsl #1
-    mls r9, r9, r4, r8
-    mls r9, r7, r3, r9
-    rsb.w r8, r9, r8, lsl #1
-    str.w r12, [r0, #0]
-    str.w lr, [r0, #384]
+    orr.w r8, r8, r9, lsl #8
+    orr.w r8, r8, r10, lsl #16
+    orr.w r8, r8, r11, lsl #24
+    sbfx r12, r8, #0, #2
+    sbfx lr, r8, #8, #2
+    sbfx r9, r8, #16, #2
+    sbfx r10, r8, #24, #2
+    mul r12, r12, r7
+    mls r11, r9, r3, r12
+    mla r12, r9, r6, r12
+    mla r9, lr, r2, r11
+    mls r9, r10, r4, r9
+    rsb.w r11, r9, r11, lsl #1
+    mls lr, lr, r5, r12
+    mls lr, r10, r4, lr
+    rsb.w r12, lr, r12, lsl #1
+    str.w r9, [r0, #1536]
+    str.w r11, [r0, #1920]
+    str.w lr, [r0, #2304]
+    str.w r12, [r0, #2688]
+    sbfx r10, r8, #2, #2
+    sbfx r9, r8, #10, #2
+    sbfx r11, r8, #18, #2
+    sbfx lr, r8, #26, #2
+    mul r10, r10, r7
+    mls r12, r11, r3, r10
+    mla r10, r11, r6, r10
+    mla r11, r9, r2, r12
+    mls r11, lr, r4, r11
+    rsb.w r12, r11, r12, lsl #1
+    mls r9, r9, r5, r10
+    mls r9, lr, r4, r9
+    rsb.w r10, r9, r10, lsl #1
+    str.w r11, [r0, #0]
+    str.w r12, [r0, #384]
     str.w r9, [r0, #768]
-    str.w r8, [r0, #1152]
-    sbfx r11, r6, #4, #2
-    sbfx r10, r6, #12, #2
-    sbfx r7, r6, #20, #2
-    sbfx r12, r6, #28, #2
-    add.w r11, r7, r11, lsl #1
-    mla r7, r7, r5, r11
-    rsb.w r11, r7, r11, lsl #1
-    mls lr, r10, r2, r7
-    mls lr, r12, r3, lr
-    rsb.w r7, lr, r7, lsl #1
-    mls r10, r10, r4, r11
-    mls r10, r12, r3, r10
-    rsb.w r11, r10, r11, lsl #1
-    str.w lr, [r0, #1540]
-    str.w r7, [r0, #1924]
-    str.w r10, [r0, #2308]
-    str.w r11, [r0, #2692]
-    sbfx r9, r6, #6, #2
-    sbfx r8, r6, #14, #2
-    sbfx r12, r6, #22, #2
-    sbfx lr, r6, #30, #2
-    add.w r9, r12, r9, lsl #1
-    mla r12, r12, r5, r9
+    str.w r10, [r0, #1152]
+    sbfx lr, r8, #4, #2
+    sbfx r11, r8, #12, #2
+    sbfx r12, r8, #20, #2
+    sbfx r9, r8, #28, #2
+    mul lr, lr, r7
+    mls r10, r12, r3, lr
+    mla lr, r12, r6, lr
+    mla r12, r11, r2, r10
+    mls r12, r9, r4, r12
+    rsb.w r10, r12, r10, lsl #1
+    mls r11, r11, r5, lr
+    mls r11, r9, r4, r11
+    rsb.w lr, r11, lr, lsl #1
+    str.w r12, [r0, #1540]
+    str.w r10, [r0, #1924]
+    str.w r11, [r0, #2308]
+    str.w lr, [r0, #2692]
+    sbfx r9, r8, #6, #2
+    sbfx r12, r8, #14, #2
+    sbfx r10, r8, #22, #2
+    sbfx r11, r8, #30, #2
+    mul r9, r9, r7
+    mls lr, r10, r3, r9
+    mla r9, r10, r6, r9
+    mla r10, r12, r2, lr
+    mls r10, r11, r4, r10
+    rsb.w lr, r10, lr, lsl #1
+    mls r12, r12, r5, r9
+    mls r12, r11, r4, r12
     rsb.w r9, r12, r9, lsl #1
-    mls r7, r8, r2, r12
-    mls r7, lr, r3, r7
-    rsb.w r12, r7, r12, lsl #1
-    mls r8, r8, r4, r9
-    mls r8, lr, r3, r8
-    rsb.w r9, r8, r9, lsl #1
-    str.w r7, [r0, #4]
-    str.w r12, [r0, #388]
-    str.w r8, [r0, #772]
+    str.w r10, [r0, #4]
+    str.w lr, [r0, #388]
+    str.w r12, [r0, #772]
     str.w r9, [r0, #1156]
     addw r0, r0, #8
-    unpark r6, 1
-    cmp.w r0, r6
-    bne.w .L8
+    unpark r8, 1
+    cmp.w r0, r8
+    bne.w .L9
     subw r0, r0, #384
     b.w .Llater_passes
 end_function pqkem_lwr768_expand_m4
@@ -597,7 +925,7 @@ function pqkem_lwr768_inverse_m4
     /* Layers 7 and 8. */
     addw r8, r0, #1536
     park 0, r8
-.L9:
+.L10:
     ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #1536]
     ldr.w r9, [r0, #4]
@@ -683,19 +1011,104 @@ function pqkem_lwr768_inverse_m4
     str.w r12, [r0, #8]
     str.w r8, [r0, #1552]
     str.w r9, [r0, #20]
-    addw r0, r0, #24
+    ldm.w r1!, {r2-r7}
+    ldr.w r10, [r0, #1560]
+    ldr.w r11, [r0, #28]
+    ldr.w r12, [r0, #1572]
+    ldr.w r8, [r0, #40]
+    add.w r10, r10, r11
+    sub.w r11, r10, r11, lsl #1
+    smmulr r9, r11, r5
+    mul r11, r11, r4
+    mls r11, r9, lr, r11
+    add.w r12, r12, r8
+    sub.w r8, r12, r8, lsl #1
+    smmulr r9, r8, r7
+    mul r8, r8, r6
+    mls r8, r9, lr, r8
+    add.w r10, r10, r12
+    sub.w r12, r10, r12, lsl #1
+    smmulr r9, r12, r3
+    mul r12, r12, r2
+    mls r12, r9, lr, r12
+    add.w r11, r11, r8
+    sub.w r8, r11, r8, lsl #1
+    smmulr r9, r8, r3
+    mul r8, r8, r2
+    mls r8, r9, lr, r8
+    str.w r10, [r0, #1560]
+    str.w r11, [r0, #28]
+    str.w r12, [r0, #1572]
+    ldr.w r9, [r0, #24]
+    ldr.w r10, [r0, #1568]
+    ldr.w r11, [r0, #36]
+    ldr.w r12, [r0, #1580]
+    str.w r8, [r0, #40]
+    add.w r9, r9, r10
+    sub.w r10, r9, r10, lsl #1
+    smmulr r8, r10, r5
+    mul r10, r10, r4
+    mls r10, r8, lr, r10
+    add.w r11, r11, r12
+    sub.w r12, r11, r12, lsl #1
+    smmulr r8, r12, r7
+    mul r12, r12, r6
+    mls r12, r8, lr, r12
+    add.w r9, r9, r11
+    sub.w r11, r9, r11, lsl #1
+    smmulr r8, r11, r3
+    mul r11, r11, r2
+    mls r11, r8, lr, r11
+    add.w r10, r10, r12
+    sub.w r12, r10, r12, lsl #1
+    smmulr r8, r12, r3
+    mul r12, r12, r2
+    mls r12, r8, lr, r12
+    str.w r9, [r0, #24]
+    str.w r10, [r0, #1568]
+    str.w r11, [r0, #36]
+    ldr.w r8, [r0, #1564]
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [r0, #1576]
+    ldr.w r11, [r0, #44]
+    str.w r12, [r0, #1580]
+    add.w r8, r8, r9
+    sub.w r9, r8, r9, lsl #1
+    smmulr r12, r9, r5
+    mul r9, r9, r4
+    mls r9, r12, lr, r9
+    add.w r10, r10, r11
+    sub.w r11, r10, r11, lsl #1
+    smmulr r12, r11, r7
+    mul r11, r11, r6
+    mls r11, r12, lr, r11
+    add.w r8, r8, r10
+    sub.w r10, r8, r10, lsl #1
+    smmulr r12, r10, r3
+    mul r10, r10, r2
+    mls r10, r12, lr, r10
+    add.w r9, r9, r11
+    sub.w r11, r9, r11, lsl #1
+    smmulr r12, r11, r3
+    mul r11, r11, r2
+    mls r11, r12, lr, r11
+    str.w r8, [r0, #1564]
+    str.w r9, [r0, #32]
+    str.w r10, [r0, #1576]
+    str.w r11, [r0, #44]
+    addw r0, r0, #48
     unpark r8, 0
     cmp.w r0, r8
-    bne.w .L9
+    bne.w .L10
     subw r0, r0, #1536
     /* Layers 5 and 6. */
     addw r8, r0, #1536
     park 0, r8
-.L10:
+.L11:
     ldm.w r1!, {r2-r7}
     addw r8, r0, #24
     park 1, r8
-.L11:
+.L12:
     ldr.w r8, [r0, #1536]
     ldr.w r9, [r0, #1560]
     ldr.w r10, [r0, #1584]
@@ -807,24 +1220,80 @@ function pqkem_lwr768_inverse_m4
     str.w r10, [r0, #4]
     str.w r11, [r0, #28]
     str.w r12, [r0, #52]
+    ldr.w r9, [r0, #1544]
+    ldr.w r10, [r0, #1568]
+    ldr.w r11, [r0, #1592]
+    ldr.w r12, [r0, #1616]
     str.w r8, [r0, #76]
-    addw r0, r0, #8
+    add.w r9, r9, r10
+    sub.w r10, r9, r10, lsl #1
+    smmulr r8, r10, r5
+    mul r10, r10, r4
+    mls r10, r8, lr, r10
+    add.w r11, r11, r12
+    sub.w r12, r11, r12, lsl #1
+    smmulr r8, r12, r7
+    mul r12, r12, r6
+    mls r12, r8, lr, r12
+    add.w r9, r9, r11
+    sub.w r11, r9, r11, lsl #1
+    smmulr r8, r11, r3
+    mul r11, r11, r2
+    mls r11, r8, lr, r11
+    add.w r10, r10, r12
+    sub.w r12, r10, r12, lsl #1
+    smmulr r8, r12, r3
+    mul r12, r12, r2
+    mls r12, r8, lr, r12
+    str.w r9, [r0, #1544]
+    str.w r10, [r0, #1568]
+    str.w r11, [r0, #1592]
+    ldr.w r8, [r0, #8]
+    ldr.w r9, [r0, #32]
+    ldr.w r10, [r0, #56]
+    ldr.w r11, [r0, #80]
+    str.w r12, [r0, #1616]
+    add.w r8, r8, r9
+    sub.w r9, r8, r9, lsl #1
+    smmulr r12, r9, r5
+    mul r9, r9, r4
+    mls r9, r12, lr, r9
+    add.w r10, r10, r11
+    sub.w r11, r10, r11, lsl #1
+    smmulr r12, r11, r7
+    mul r11, r11, r6
+    mls r11, r12, lr, r11
+    add.w r8, r8, r10
+    sub.w r10, r8, r10, lsl #1
+    smmulr r12, r10, r3
+    mul r10, r10, r2
+    mls r10, r12, lr, r10
+    add.w r9, r9, r11
+    sub.w r11, r9, r11, lsl #1
+    smmulr r12, r11, r3
+    mul r11, r11, r2
+    mls r11, r12, lr, r11
+    str.w r8, [r0, #8]
+    str.w r9, [r0, #32]
+    str.w r10, [r0, #56]
+    str.w r11, [r0, #80]
+    addw r0, r0, #12
     unpark r8, 1
     cmp.w r0, r8
-    bne.w .L11
+    bne.w .L12
     addw r0, r0, #72
     unpark r8, 0
     cmp.w r0, r8
-    bne.w .L10
+    bne.w .L11
     subw r0, r0, #1536
     /* Layers 3 and 4. */
     addw r8, r0, #1536
     park 0, r8
-.L12:
+.L13:
     ldm.w r1!, {r2-r7}
     addw r8, r0, #96
     park 1, r8
-.L13:
+.L14:
     ldr.w r8, [r0, #1536]
     ldr.w r9, [r0, #1632]
     ldr.w r10, [r0, #1728]
@@ -948,28 +1417,11 @@ function pqkem_lwr768_inverse_m4
     str.w r10, [r0, #4]
     str.w r11, [r0, #100]
     str.w r12, [r0, #196]
+    ldr.w r9, [r0, #1544]
+    ldr.w r10, [r0, #1640]
+    ldr.w r11, [r0, #1736]
+    ldr.w r12, [r0, #1832]
     str.w r8, [r0, #292]
-    addw r0, r0, #8
-    unpark r8, 1
-    cmp.w r0, r8
-    bne.w .L13
-    addw r0, r0, #288
-    unpark r8, 0
-    cmp.w r0, r8
-    bne.w .L12
-    subw r0, r0, #1536
-    /* Layers 2 and 1. */
-    ldm.w r1, {r2-r7}
-    constant r1, 0x94B802CF
-    park 2, r1
-    constant r1, 0xFFDE11FE
-    addw r9, r0, #384
-    park 1, r9
-.L14:
-    ldr.w r9, [r0, #1536]
-    ldr.w r10, [r0, #1920]
-    ldr.w r11, [r0, #2304]
-    ldr.w r12, [r0, #2688]
     add.w r9, r9, r10
     sub.w r10, r9, r10, lsl #1
     smmulr r8, r10, r5
@@ -990,26 +1442,17 @@ function pqkem_lwr768_inverse_m4
     smmulr r8, r12, r3
     mul r12, r12, r2
     mls r12, r8, lr, r12
-    unpark r8, 2
+    constant r8, 0x329
     smmulr r8, r9, r8
-    mul r9, r9, r1
     mls r9, r8, lr, r9
-    sub.w r9, r9, r11
-    asr.w r9, r9, #1
-    unpark r8, 2
-    smmulr r8, r10, r8
-    mul r10, r10, r1
-    mls r10, r8, lr, r10
-    sub.w r10, r10, r12
-    asr.w r10, r10, #1
-    strh.w r9, [r0, #1536]
-    strh.w r10, [r0, #1920]
-    strh.w r11, [r0, #2304]
-    ldr.w r8, [r0, #0]
-    ldr.w r9, [r0, #384]
-    ldr.w r10, [r0, #768]
-    ldr.w r11, [r0, #1152]
-    strh.w r12, [r0, #2688]
+    str.w r9, [r0, #1544]
+    str.w r10, [r0, #1640]
+    str.w r11, [r0, #1736]
+    ldr.w r8, [r0, #8]
+    ldr.w r9, [r0, #104]
+    ldr.w r10, [r0, #200]
+    ldr.w r11, [r0, #296]
+    str.w r12, [r0, #1832]
     add.w r8, r8, r9
     sub.w r9, r8, r9, lsl #1
     smmulr r12, r9, r5
@@ -1030,26 +1473,32 @@ function pqkem_lwr768_inverse_m4
     smmulr r12, r11, r3
     mul r11, r11, r2
     mls r11, r12, lr, r11
-    unpark r12, 2
+    constant r12, 0x329
     smmulr r12, r8, r12
-    mul r8, r8, r1
     mls r8, r12, lr, r8
-    sub.w r8, r8, r10
-    asr.w r8, r8, #1
-    unpark r12, 2
-    smmulr r12, r9, r12
-    mul r9, r9, r1
-    mls r9, r12, lr, r9
-    sub.w r9, r9, r11
-    asr.w r9, r9, #1
-    strh.w r8, [r0, #1538]
-    strh.w r9, [r0, #1922]
-    strh.w r10, [r0, #2306]
-    ldr.w r12, [r0, #1540]
-    ldr.w r8, [r0, #1924]
-    ldr.w r9, [r0, #2308]
-    ldr.w r10, [r0, #2692]
-    strh.w r11, [r0, #2690]
+    str.w r8, [r0, #8]
+    str.w r9, [r0, #104]
+    str.w r10, [r0, #200]
+    str.w r11, [r0, #296]
+    addw r0, r0, #12
+    unpark r8, 1
+    cmp.w r0, r8
+    bne.w .L14
+    addw r0, r0, #288
+    unpark r8, 0
+    cmp.w r0, r8
+    bne.w .L13
+    subw r0, r0, #1536
+    /* Layers 2 and 1. */
+    ldm.w r1, {r2-r7}
+    constant r1, 0x329
+    addw r12, r0, #384
+    park 1, r12
+.L15:
+    ldr.w r12, [r0, #1536]
+    ldr.w r8, [r0, #1920]
+    ldr.w r9, [r0, #2304]
+    ldr.w r10, [r0, #2688]
     add.w r12, r12, r8
     sub.w r8, r12, r8, lsl #1
     smmulr r11, r8, r5
@@ -1070,26 +1519,22 @@ function pqkem_lwr768_inverse_m4
     smmulr r11, r10, r3
     mul r10, r10, r2
     mls r10, r11, lr, r10
-    unpark r11, 2
-    smmulr r11, r12, r11
-    mul r12, r12, r1
+    smmulr r11, r12, r1
     mls r12, r11, lr, r12
     sub.w r12, r12, r9
     asr.w r12, r12, #1
-    unpark r11, 2
-    smmulr r11, r8, r11
-    mul r8, r8, r1
+    smmulr r11, r8, r1
     mls r8, r11, lr, r8
     sub.w r8, r8, r10
     asr.w r8, r8, #1
-    strh.w r12, [r0, #1540]
-    strh.w r8, [r0, #1924]
-    strh.w r9, [r0, #2308]
-    ldr.w r11, [r0, #4]
-    ldr.w r12, [r0, #388]
-    ldr.w r8, [r0, #772]
-    ldr.w r9, [r0, #1156]
-    strh.w r10, [r0, #2692]
+    strh.w r12, [r0, #1536]
+    strh.w r8, [r0, #1920]
+    strh.w r9, [r0, #2304]
+    ldr.w r11, [r0, #0]
+    ldr.w r12, [r0, #384]
+    ldr.w r8, [r0, #768]
+    ldr.w r9, [r0, #1152]
+    strh.w r10, [r0, #2688]
     add.w r11, r11, r12
     sub.w r12, r11, r12, lsl #1
     smmulr r10, r12, r5
@@ -1110,26 +1555,166 @@ function pqkem_lwr768_inverse_m4
     smmulr r10, r9, r3
     mul r9, r9, r2
     mls r9, r10, lr, r9
-    unpark r10, 2
-    smmulr r10, r11, r10
-    mul r11, r11, r1
+    smmulr r10, r11, r1
     mls r11, r10, lr, r11
     sub.w r11, r11, r8
     asr.w r11, r11, #1
-    unpark r10, 2
-    smmulr r10, r12, r10
-    mul r12, r12, r1
+    smmulr r10, r12, r1
     mls r12, r10, lr, r12
     sub.w r12, r12, r9
     asr.w r12, r12, #1
-    strh.w r11, [r0, #1542]
-    strh.w r12, [r0, #1926]
-    strh.w r8, [r0, #2310]
-    strh.w r9, [r0, #2694]
-    addw r0, r0, #8
-    unpark r9, 1
-    cmp.w r0, r9
-    bne.w .L14
+    strh.w r11, [r0, #1538]
+    strh.w r12, [r0, #1922]
+    strh.w r8, [r0, #2306]
+    ldr.w r10, [r0, #1540]
+    ldr.w r11, [r0, #1924]
+    ldr.w r12, [r0, #2308]
+    ldr.w r8, [r0, #2692]
+    strh.w r9, [r0, #2690]
+    add.w r10, r10, r11
+    sub.w r11, r10, r11, lsl #1
+    smmulr r9, r11, r5
+    mul r11, r11, r4
+    mls r11, r9, lr, r11
+    add.w r12, r12, r8
+    sub.w r8, r12, r8, lsl #1
+    smmulr r9, r8, r7
+    mul r8, r8, r6
+    mls r8, r9, lr, r8
+    add.w r10, r10, r12
+    sub.w r12, r10, r12, lsl #1
+    smmulr r9, r12, r3
+    mul r12, r12, r2
+    mls r12, r9, lr, r12
+    add.w r11, r11, r8
+    sub.w r8, r11, r8, lsl #1
+    smmulr r9, r8, r3
+    mul r8, r8, r2
+    mls r8, r9, lr, r8
+    smmulr r9, r10, r1
+    mls r10, r9, lr, r10
+    sub.w r10, r10, r12
+    asr.w r10, r10, #1
+    smmulr r9, r11, r1
+    mls r11, r9, lr, r11
+    sub.w r11, r11, r8
+    asr.w r11, r11, #1
+    strh.w r10, [r0, #1540]
+    strh.w r11, [r0, #1924]
+    strh.w r12, [r0, #2308]
+    ldr.w r9, [r0, #4]
+    ldr.w r10, [r0, #388]
+    ldr.w r11, [r0, #772]
+    ldr.w r12, [r0, #1156]
+    strh.w r8, [r0, #2692]
+    add.w r9, r9, r10
+    sub.w r10, r9, r10, lsl #1
+    smmulr r8, r10, r5
+    mul r10, r10, r4
+    mls r10, r8, lr, r10
+    add.w r11, r11, r12
+    sub.w r12, r11, r12, lsl #1
+    smmulr r8, r12, r7
+    mul r12, r12, r6
+    mls r12, r8, lr, r12
+    add.w r9, r9, r11
+    sub.w r11, r9, r11, lsl #1
+    smmulr r8, r11, r3
+    mul r11, r11, r2
+    mls r11, r8, lr, r11
+    add.w r10, r10, r12
+    sub.w r12, r10, r12, lsl #1
+    smmulr r8, r12, r3
+    mul r12, r12, r2
+    mls r12, r8, lr, r12
+    smmulr r8, r9, r1
+    mls r9, r8, lr, r9
+    sub.w r9, r9, r11
+    asr.w r9, r9, #1
+    smmulr r8, r10, r1
+    mls r10, r8, lr, r10
+    sub.w r10, r10, r12
+    asr.w r10, r10, #1
+    strh.w r9, [r0, #1542]
+    strh.w r10, [r0, #1926]
+    strh.w r11, [r0, #2310]
+    ldr.w r8, [r0, #1544]
+    ldr.w r9, [r0, #1928]
+    ldr.w r10, [r0, #2312]
+    ldr.w r11, [r0, #2696]
+    strh.w r12, [r0, #2694]
+    add.w r8, r8, r9
+    sub.w r9, r8, r9, lsl #1
+    smmulr r12, r9, r5
+    mul r9, r9, r4
+    mls r9, r12, lr, r9
+    add.w r10, r10, r11
+    sub.w r11, r10, r11, lsl #1
+    smmulr r12, r11, r7
+    mul r11, r11, r6
+    mls r11, r12, lr, r11
+    add.w r8, r8, r10
+    sub.w r10, r8, r10, lsl #1
+    smmulr r12, r10, r3
+    mul r10, r10, r2
+    mls r10, r12, lr, r10
+    add.w r9, r9, r11
+    sub.w r11, r9, r11, lsl #1
+    smmulr r12, r11, r3
+    mul r11, r11, r2
+    mls r11, r12, lr, r11
+    smmulr r12, r8, r1
+    mls r8, r12, lr, r8
+    sub.w r8, r8, r10
+    asr.w r8, r8, #1
+    smmulr r12, r9, r1
+    mls r9, r12, lr, r9
+    sub.w r9, r9, r11
+    asr.w r9, r9, #1
+    strh.w r8, [r0, #1544]
+    strh.w r9, [r0, #1928]
+    strh.w r10, [r0, #2312]
+    ldr.w r12, [r0, #8]
+    ldr.w r8, [r0, #392]
+    ldr.w r9, [r0, #776]
+    ldr.w r10, [r0, #1160]
+    strh.w r11, [r0, #2696]
+    add.w r12, r12, r8
+    sub.w r8, r12, r8, lsl #1
+    smmulr r11, r8, r5
+    mul r8, r8, r4
+    mls r8, r11, lr, r8
+    add.w r9, r9, r10
+    sub.w r10, r9, r10, lsl #1
+    smmulr r11, r10, r7
+    mul r10, r10, r6
+    mls r10, r11, lr, r10
+    add.w r12, r12, r9
+    sub.w r9, r12, r9, lsl #1
+    smmulr r11, r9, r3
+    mul r9, r9, r2
+    mls r9, r11, lr, r9
+    add.w r8, r8, r10
+    sub.w r10, r8, r10, lsl #1
+    smmulr r11, r10, r3
+    mul r10, r10, r2
+    mls r10, r11, lr, r10
+    smmulr r11, r12, r1
+    mls r12, r11, lr, r12
+    sub.w r12, r12, r9
+    asr.w r12, r12, #1
+    smmulr r11, r8, r1
+    mls r8, r11, lr, r8
+    sub.w r8, r8, r10
+    asr.w r8, r8, #1
+    strh.w r12, [r0, #1546]
+    strh.w r8, [r0, #1930]
+    strh.w r9, [r0, #2314]
+    strh.w r10, [r0, #2698]
+    addw r0, r0, #12
+    unpark r12, 1
+    cmp.w r0, r12
+    bne.w .L15
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr768_inverse_m4
@@ -1221,7 +1806,7 @@ pqkem_lwr768_inverse_twiddles:
     .word -9208, -7453301, -1714759, -1387990385, 1851292, 1498505327
     .word 441984, 357758462, -1675937, -1356566399, 2608499, 2111417133
     .word -18428, -14916316, -738084, -597432931, -2249449, -1820788568
-    .word -2400730, -1943241095, 110544, 89478468, 48, 38853
+    .word -1770240, -1432898792, 110544, 89478468, 48, 38853
 
 function pqkem_lwr768_multiply_m4
     push {r4-r11, lr}
@@ -1234,7 +1819,7 @@ function pqkem_lwr768_multiply_m4
     constant r11, 0x0
     addw r3, r0, #1536
     park 0, r3
-.L15:
+.L16:
     unpark r3, 3
     ldm.w r3!, {r4, r5, r6, r7}
     park 3, r3
@@ -1375,7 +1960,7 @@ function pqkem_lwr768_multiply_m4
     addw r0, r0, #24
     unpark r3, 0
     cmp.w r0, r3
-    bne.w .L15
+    bne.w .L16
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr768_multiply_m4

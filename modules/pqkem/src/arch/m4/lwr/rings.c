@@ -9,14 +9,15 @@ void pqkem_lwr256_multiply_add_m4(void *sum, const void *poly, const void *facto
 
 const struct pqkem_lwr_ring pqkem_lwr256_m4 = {
     .factor_bytes = 1024,
-    .transform_secret = pqkem_lwr256_transform_secret_m4,
     .transform = pqkem_lwr256_transform_m4,
+    .transform_secret = pqkem_lwr256_transform_secret_m4,
     .inverse = pqkem_lwr256_inverse_m4,
     .multiply = pqkem_lwr256_multiply_m4,
     .multiply_add = pqkem_lwr256_multiply_add_m4,
 };
 
 void pqkem_lwr256_small_transform_m4(void *poly);
+void pqkem_lwr256_small_transform_secret_m4(void *factor);
 void pqkem_lwr256_small_inverse_m4(void *sum);
 void pqkem_lwr256_small_multiply_m4(void *sum, const void *poly, const void *factor);
 void pqkem_lwr256_small_multiply_add_m4(void *sum, const void *poly, const void *factor);
@@ -24,8 +25,8 @@ void pqkem_lwr256_small_expand_m4(void *factor, const uint8_t *packed);
 
 const struct pqkem_lwr_ring pqkem_lwr256_small_m4 = {
     .factor_bytes = 1024,
-    .transform_secret = pqkem_lwr256_small_transform_m4,
     .transform = pqkem_lwr256_small_transform_m4,
+    .transform_secret = pqkem_lwr256_small_transform_secret_m4,
     .inverse = pqkem_lwr256_small_inverse_m4,
     .multiply = pqkem_lwr256_small_multiply_m4,
     .multiply_add = pqkem_lwr256_small_multiply_add_m4,
@@ -33,14 +34,15 @@ const struct pqkem_lwr_ring pqkem_lwr256_small_m4 = {
 };
 
 void pqkem_lwr768_transform_m4(void *poly);
+void pqkem_lwr768_transform_secret_m4(void *factor);
 void pqkem_lwr768_inverse_m4(void *sum);
 void pqkem_lwr768_multiply_m4(void *sum, const void *poly, const void *factor);
 void pqkem_lwr768_expand_m4(void *factor, const uint8_t *packed);
 
 const struct pqkem_lwr_ring pqkem_lwr768_m4 = {
     .factor_bytes = 3072,
-    .transform_secret = pqkem_lwr768_transform_m4,
     .transform = pqkem_lwr768_transform_m4,
+    .transform_secret = pqkem_lwr768_transform_secret_m4,
     .inverse = pqkem_lwr768_inverse_m4,
     .multiply = pqkem_lwr768_multiply_m4,
     .expand = pqkem_lwr768_expand_m4,
@@ -55,8 +57,8 @@ void pqkem_lwr64_expand_m4(void *factor, const uint8_t *packed);
 
 const struct pqkem_lwr_ring pqkem_lwr64_m4 = {
     .factor_bytes = 256,
-    .transform_secret = pqkem_lwr64_transform_secret_m4,
     .transform = pqkem_lwr64_transform_m4,
+    .transform_secret = pqkem_lwr64_transform_secret_m4,
     .inverse = pqkem_lwr64_inverse_m4,
     .multiply = pqkem_lwr64_multiply_m4,
     .multiply_add = pqkem_lwr64_multiply_add_m4,

@@ -19,28 +19,34 @@ function pqkem_lwr_round_m4
     pop.w {r4-r11, pc}
 end_function pqkem_lwr_round_m4
 
-/* void (int16_t *values, const int16_t *others, size_t count, unsigned shift); 36 bytes of stack */
-function pqkem_lwr_subtract_m4
+.macro round_one_difference value, other
+    mla \other, \other, lr, r2
+    uadd16 \value, \value, \other
+    lsr.w \value, \value, r3
+.endm
+
+/* void (int16_t *values, size_t count, unsigned offset, unsigned shift, const int16_t *others,
+ *       unsigned up); 36 bytes of stack */
+function pqkem_lwr_round_difference_m4
     push.w {r4-r11, lr}
-    mov.w r12, #-1
-    lsl.w r3, r12, r3
-    mov.w r12, #0x80008000 /* lends to each half, so that no borrow crosses between them */
+    ldrd r12, r4, [sp, #36]
+    mov.w lr, #-1
+    lsl.w lr, lr, r4
+    orr.w r2, r2, #0x8000 /* lends to each half, so that no borrow crosses between them */
+    pkhbt r2, r2, r2, lsl #16
 1:  .rept 2
     ldm.w r0, {r4-r7}
-    ldm.w r1!, {r8-r11}
-    .irp word, r4, r5, r6, r7
-    orr.w \word, \word, r12
-    .endr
-    mla r4, r8, r3, r4
-    mla r5, r9, r3, r5
-    mla r6, r10, r3, r6
-    mla r7, r11, r3, r7
+    ldm.w r12!, {r8-r11}
+    round_one_difference r4, r8
+    round_one_difference r5, r9
+    round_one_difference r6, r10
+    round_one_difference r7, r11
     stm.w r0!, {r4-r7}
     .endr
-    subs r2, #16
+    subs r1, #16
     bne 1b
     pop.w {r4-r11, pc}
-end_function pqkem_lwr_subtract_m4
+end_function pqkem_lwr_round_difference_m4
 
 /* uint32_t (int16_t *values, size_t count, unsigned bits); 36 bytes of stack */
 function pqkem_lwr_sign_extend_m4

@@ -15,14 +15,15 @@ static void round_values(int16_t *values, size_t count, unsigned offset, unsigne
     }
 }
 
-static void subtract(int16_t *values, const int16_t *others, size_t count, unsigned shift)
+static void round_difference(int16_t *values, size_t count, unsigned offset, unsigned shift,
+                             const int16_t *others, unsigned up)
 {
     pair *pairs = (pair *)values;
     const pair *other = (const pair *)others;
 
-    for (const pair *end = pairs + count / 2; pairs != end; pairs += 2, other += 2) {
-        pairs[0] = (pairs[0] | BOTH(0x8000)) - (other[0] << shift);
-        pairs[1] = (pairs[1] | BOTH(0x8000)) - (other[1] << shift);
+    for (const pair *end = pairs + count / 2; pairs != end; pairs++, other++) {
+        uint32_t difference = (*pairs | BOTH(0x8000)) - (*other << up);
+        *pairs = ((difference & BOTH(0x7FFF)) + BOTH(offset)) >> shift;
     }
 }
 
@@ -43,6 +44,6 @@ static uint32_t sign_extend(int16_t *values, size_t count, unsigned bits)
 
 const struct pqkem_lwr_rounding pqkem_lwr_rounding_portable = {
     .round = round_values,
-    .subtract = subtract,
+    .round_difference = round_difference,
     .sign_extend = sign_extend,
 };

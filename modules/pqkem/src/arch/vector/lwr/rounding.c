@@ -14,13 +14,15 @@ static void round_values(int16_t *values, size_t count, unsigned offset, unsigne
     }
 }
 
-static void subtract(int16_t *values, const int16_t *others, size_t count, unsigned shift)
+static void round_difference(int16_t *values, size_t count, unsigned offset, unsigned shift,
+                             const int16_t *others, unsigned up)
 {
     for (const int16_t *end = values + count; values != end; values += STEP, others += STEP) {
         VEC_UNROLL
         for (size_t i = 0; i < STEP; i += VEC_LANES) {
-            vec shifted = v16_shl(vec_load(others + i), (int)shift);
-            vec_store(values + i, v16_sub(vec_load(values + i), shifted));
+            vec sum = v16_add(vec_load(values + i), v16_set((int16_t)offset));
+            vec shifted = v16_shl(vec_load(others + i), (int)up);
+            vec_store(values + i, v16_shr(v16_sub(sum, shifted), (int)shift));
         }
     }
 }
@@ -47,6 +49,6 @@ static uint32_t sign_extend(int16_t *values, size_t count, unsigned bits)
 
 const struct pqkem_lwr_rounding pqkem_lwr_rounding_vector = {
     .round = round_values,
-    .subtract = subtract,
+    .round_difference = round_difference,
     .sign_extend = sign_extend,
 };
