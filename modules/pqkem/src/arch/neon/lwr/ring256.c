@@ -58,7 +58,7 @@ VEC_INLINE int32x4_t shrink(int32x4_t a, int32x4_t q)
 VEC_INLINE void load_twiddles(int32x4_t w[4], const int32_t *table)
 {
     UNROLLED (i, 4) {
-        w[i] = vld1q_s32(table + 4 * i);
+        w[i] = opaque(vld1q_s32(table + 4 * i));
     }
 }
 
@@ -91,14 +91,20 @@ VEC_INLINE int32x4_t rotate_and_add(int16x8_t b, int16x8_t a, size_t half, bool 
     return subtract ? vsubw_s16(x, vget_low_s16(a)) : vaddw_s16(x, vget_low_s16(a));
 }
 
+/* 80 x = 16 (x + 4 x), on the pipe that does not multiply. */
+VEC_INLINE int32x4_t times_root(int32x4_t x)
+{
+    return vshlq_n_s32(opaque(vaddq_s32(x, opaque(vshlq_n_s32(x, 2)))), 4);
+}
+
 /* Evaluates the cubic with coefficients in[0], in[2], in[4] and in[6] at 80, -80, 80^3 and -80^3.
  * The last comes out negated, which cancels in a product. */
-VEC_INLINE void evaluate(int32x4_t *x, const int16x8_t *in, size_t half, int32x4_t root)
+VEC_INLINE void evaluate(int32x4_t *x, const int16x8_t *in, size_t half)
 {
     const int32x4_t even = rotate_and_add(in[4], in[0], half, false);
-    const int32x4_t odd = opaque(vmulq_s32(rotate_and_add(in[6], in[2], half, false), root));
+    const int32x4_t odd = times_root(rotate_and_add(in[6], in[2], half, false));
     const int32x4_t negated_even = rotate_and_add(in[4], in[0], half, true);
-    const int32x4_t other_odd = opaque(vmulq_s32(rotate_and_add(in[2], in[6], half, false), root));
+    const int32x4_t other_odd = times_root(rotate_and_add(in[2], in[6], half, false));
 
     x[0] = vaddq_s32(even, odd);
     x[2] = vsubq_s32(even, odd);
@@ -112,7 +118,6 @@ VEC_INLINE void first_layers(int32_t *poly, bool secret)
     const int32x4_t q = constant(Q);
     int32x4_t w[4];
 
-    const int32x4_t root = constant(ROOT);
     load_twiddles(w, forward_twiddles);
     for (size_t column = 0; column < 4; column++) {
         int16x8_t in[8];
@@ -122,8 +127,8 @@ VEC_INLINE void first_layers(int32_t *poly, bool secret)
         }
         UNROLLED (half, 2) {
             int32x4_t x[8];
-            evaluate(x, in, half, root);
-            evaluate(x + 1, in + 1, half, root);
+            evaluate(x, in, half);
+            evaluate(x + 1, in + 1, half);
             UNROLLED (i, 4) {
                 x[2 * i] = secret ? x[2 * i] : shrink(x[2 * i], q);
             }
@@ -300,6 +305,15 @@ static void dot(void *sum, const void *polys, size_t step, const void *factors, 
     }
 }
 
+/* The low 16 bits of times() on two vectors. Q is 1 modulo 2^16. */
+VEC_INLINE int16x8_t narrow_times(int32x4_t a, int32x4_t b, const int32x4_t w[4], size_t k)
+{
+    const uint16x8_t quotients = vuzp1q_u16((uint16x8_t)vqrdmulhq_n_s32(a, w[2][k]),
+                                            (uint16x8_t)vqrdmulhq_n_s32(b, w[2][k]));
+    const uint16x8_t low = vuzp1q_u16((uint16x8_t)a, (uint16x8_t)b);
+    return (int16x8_t)vsubq_u16(vmulq_n_u16(low, (uint16_t)w[0][k]), quotients);
+}
+
 static void inverse(void *sum)
 {
     const int32x4_t q = constant(Q);
@@ -327,23 +341,20 @@ static void inverse(void *sum)
     /* Twiddle 0 removes the scaling from the sums of the last layer, and twiddle 1 includes it. */
     load_twiddles(w, inverse_twiddles);
     for (size_t column = 0; column < 4; column++) {
-        int32x4_t even[8];
+        int32x4_t halves[2][8];
         UNROLLED (half, 2) {
             UNROLLED (i, 8) {
-                x[i] = vld1q_s32(poly + AT(8 * i + half) + 4 * column);
+                halves[half][i] = vld1q_s32(poly + AT(8 * i + half) + 4 * column);
             }
-            UNROLLED (back, 3) {
-                layer(x, w, 2 - back, q, true);
-            }
-            UNROLLED (i, 8) {
-                x[i] = i < 4 ? times(x[i], w, 0, q) : x[i];
-                if (half == 0) {
-                    even[i] = x[i];
-                } else {
-                    vst1q_s16(pqkem_lwr_plain(poly, N) + 32 * i + 8 * column,
-                              vuzp1q_s16((int16x8_t)even[i], (int16x8_t)x[i]));
-                }
-            }
+            layer(halves[half], w, 2, q, true);
+            layer(halves[half], w, 1, q, true);
+        }
+        UNROLLED (i, 4) {
+            int16_t *out = pqkem_lwr_plain(poly, N) + 32 * i + 8 * column;
+            vst1q_s16(out, narrow_times(vaddq_s32(halves[0][i], halves[0][4 + i]),
+                                        vaddq_s32(halves[1][i], halves[1][4 + i]), w, 0));
+            vst1q_s16(out + N / 2, narrow_times(vsubq_s32(halves[0][i], halves[0][4 + i]),
+                                                vsubq_s32(halves[1][i], halves[1][4 + i]), w, 1));
         }
     }
 }
