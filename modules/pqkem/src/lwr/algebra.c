@@ -42,12 +42,16 @@ struct pqkem_job *pqkem_lwr_prefetch(const struct pqkem_lwr *lwr, const uint8_t 
 }
 
 void pqkem_lwr_open(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source,
-                    struct pqkem_job *job, const uint8_t *seed, size_t step)
+                    struct pqkem_job *job, const uint8_t *seed, size_t step, size_t ready)
 {
     source->step = step;
     source->signed_bits = 0;
     if (job != NULL) {
-        pqkem_job_wait(lwr->call, job);
+        if (ready * step < job->out_len) {
+            pqkem_job_wait_for(lwr->call, job, ready * step);
+        } else {
+            pqkem_job_wait(lwr->call, job);
+        }
         source->next = job->out;
         source->sponge = NULL;
         return;

@@ -57,9 +57,10 @@ void pqkem_lwr_begin(struct pqkem_lwr *lwr, struct pqkem_call *call);
 struct pqkem_job *pqkem_lwr_prefetch(const struct pqkem_lwr *lwr, const uint8_t *seed, size_t len);
 
 /* Opens SHAKE128(seed) in pieces of `step` bytes. `job` is what pqkem_lwr_prefetch gave for that
- * seed; without one, this takes a sponge from the work area. Leaves `packer` to the caller. */
+ * seed; this awaits `ready` pieces of it. Without one, it takes a sponge from the work area.
+ * Leaves `packer` to the caller. */
 void pqkem_lwr_open(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source,
-                    struct pqkem_job *job, const uint8_t *seed, size_t step);
+                    struct pqkem_job *job, const uint8_t *seed, size_t step, size_t ready);
 
 /* Unpacks and transforms the next public polynomial. */
 void pqkem_lwr_load(const struct pqkem_lwr *lwr, void *poly, struct pqkem_lwr_source *source);

@@ -58,13 +58,14 @@ static struct pqkem_lwr_public view_key(const struct pqkem_lwr *lwr, const uint8
     return pqkem_lwr_view_key(lwr, pk);
 }
 
-/* Submits H(in), to run beside the jobs that are awaited before it. */
+/* Submits H(in), to run beside the jobs that are awaited before it, as far as `in` is written. */
 static struct pqkem_job *start_hash(struct pqkem_call *call, uint8_t *out, const uint8_t *in,
-                                    size_t len)
+                                    size_t len, bool written)
 {
     struct pqkem_job *job = pqkem_take(call, sizeof *job);
     *job = (struct pqkem_job){.kind = PQKEM_SHA3_256, .in = {{in, len}}, .out_len = SEED};
     job->out = out;
+    job->withheld = written ? 0 : len;
     pqkem_job_submit(call, job);
     return job;
 }
@@ -107,9 +108,9 @@ static enum pqkem_status encaps(struct pqkem_call *call, uint8_t *ct, uint8_t *s
         return status;
     }
     struct pqkem_lwr_public key = view_key(&lwr, pk, prepared);
-    struct pqkem_lwr_sink sink = {ct, NULL, 0};
+    struct pqkem_lwr_sink sink = {.out = ct};
     const uint8_t *key_hash = x->hash;
-    struct pqkem_job *message_job = start_hash(call, x->message, x->message, SEED);
+    struct pqkem_job *message_job = start_hash(call, x->message, x->message, SEED, true);
 
     if (prepared != NULL) {
         key_hash = ((const struct trailer *)prepared)->key_hash;
@@ -117,9 +118,11 @@ static enum pqkem_status encaps(struct pqkem_call *call, uint8_t *ct, uint8_t *s
         pqkem_hash(call, PQKEM_SHA3_256, x->hash, SEED, pk, public_key_bytes(&lwr), NULL, 0);
     }
     pqkem_job_wait(call, message_job);
+    pqkem_release(call, message_job);
     pqkem_hash(call, PQKEM_SHA3_512, x->derived, 2 * SEED, x->message, SEED, key_hash, SEED);
+    sink.reader = start_hash(call, x->hash, ct, call->ctx->set->ciphertext_bytes, false);
     pqkem_lwr_encrypt(&lwr, &sink, &key, x->message, x->derived + SEED);
-    pqkem_hash(call, PQKEM_SHA3_256, x->hash, SEED, ct, call->ctx->set->ciphertext_bytes, NULL, 0);
+    pqkem_job_wait(call, sink.reader);
     pqkem_hash(call, PQKEM_SHA3_256, ss, SEED, x->derived, SEED, x->hash, SEED);
     return PQKEM_OK;
 }
@@ -152,8 +155,9 @@ static void decaps(struct pqkem_call *call, uint8_t *ss, const uint8_t *ct, cons
     const struct trailer *trailer = prepared != NULL ? prepared : stored_trailer(&lwr, sk);
     struct pqkem_lwr_public key =
         view_key(&lwr, prepared != NULL ? NULL : sk + stored_secret_bytes(&lwr), prepared);
-    struct pqkem_job *ct_job = start_hash(call, x->hash, ct, call->ctx->set->ciphertext_bytes);
-    struct pqkem_lwr_sink sink = {NULL, ct, 0};
+    struct pqkem_job *ct_job =
+        start_hash(call, x->hash, ct, call->ctx->set->ciphertext_bytes, true);
+    struct pqkem_lwr_sink sink = {.expected = ct};
 
     sink.differs = recover_message(&lwr, x->message, ct, sk, prepared);
     pqkem_hash(call, PQKEM_SHA3_512, x->derived, 2 * SEED, x->message, SEED, trailer->key_hash,

@@ -25,8 +25,9 @@ static void packed_vector(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *
     source->packer = pqkem_lwr_packer(lwr, &lwr->params->rounded);
 }
 
+/* Awaits the first `rows` rows. */
 static void open_matrix(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source,
-                        const struct pqkem_lwr_public *key)
+                        const struct pqkem_lwr_public *key, size_t rows)
 {
     if (key->transformed != NULL) {
         *source =
@@ -34,7 +35,7 @@ static void open_matrix(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *so
         return;
     }
     pqkem_lwr_open(lwr, source, key->matrix_job, key->bytes + pqkem_lwr_vector_bytes(lwr),
-                   lwr->params->matrix.poly_bytes);
+                   lwr->params->matrix.poly_bytes, rows * lwr->rank);
     source->packer = pqkem_lwr_packer(lwr, &lwr->params->matrix);
 }
 
@@ -64,7 +65,7 @@ void pqkem_lwr_transform_key(const struct pqkem_lwr *lwr, uint8_t *transformed,
 {
     struct pqkem_lwr_source source;
 
-    open_matrix(lwr, &source, key);
+    open_matrix(lwr, &source, key, lwr->rank);
     transformed = load_all(lwr, transformed, &source, lwr->rank * lwr->rank);
     packed_vector(lwr, &source, key->bytes);
     load_all(lwr, transformed, &source, lwr->rank);
@@ -80,6 +81,9 @@ static void emit(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *sink, void 
     pqkem_lwr_packer(lwr, field)->pack(sink->out != NULL ? sink->out : sum, plain, lwr->n);
     if (sink->out != NULL) {
         sink->out += field->poly_bytes;
+        if (sink->reader != NULL) {
+            sink->reader->withheld -= field->poly_bytes;
+        }
     } else {
         sink->differs |=
             PQKEM_PICK(lwr->call, bytes)->differ(sum, sink->expected, field->poly_bytes);
@@ -143,7 +147,7 @@ void pqkem_lwr_make_keys(const struct pqkem_lwr *lwr, uint8_t *pk, uint8_t *stor
                          uint8_t *factors, uint8_t *transformed, const uint8_t *d, const uint8_t *r)
 {
     uint8_t *seed = pk + pqkem_lwr_vector_bytes(lwr);
-    struct pqkem_lwr_sink sink = {pk, NULL, 0};
+    struct pqkem_lwr_sink sink = {.out = pk};
     struct pqkem_lwr_source matrix;
     struct pqkem_lwr_source noise;
     struct pqkem_job *noise_job = prefetch_noise(lwr, r);
@@ -151,14 +155,14 @@ void pqkem_lwr_make_keys(const struct pqkem_lwr *lwr, uint8_t *pk, uint8_t *stor
     pqkem_hash(lwr->call, PQKEM_SHAKE128, seed, SEED, d, SEED, NULL, 0);
     pqkem_declassify(seed, SEED, PQKEM_PUBLIC_KEY_PART);
     struct pqkem_lwr_public key = pqkem_lwr_view_key(lwr, pk);
-    pqkem_lwr_open(lwr, &noise, noise_job, r, lwr->params->noise_bytes);
-    open_matrix(lwr, &matrix, &key);
+    pqkem_lwr_open(lwr, &noise, noise_job, r, lwr->params->noise_bytes, lwr->rank);
+    open_matrix(lwr, &matrix, &key, lwr->rank);
 
     if (PQKEM_IF_PREPARED(transformed) != NULL) {
         struct pqkem_lwr_factors secret = {factors, NULL};
         uint8_t *vector = load_all(lwr, transformed, &matrix, lwr->rank * lwr->rank);
         key.transformed = transformed;
-        open_matrix(lwr, &matrix, &key);
+        open_matrix(lwr, &matrix, &key, lwr->rank);
         pqkem_lwr_sample_factors(lwr, &secret, NULL, &noise);
         transposed_product(lwr, &sink, &matrix, &secret);
         packed_vector(lwr, &matrix, pk);
@@ -198,12 +202,16 @@ void pqkem_lwr_encrypt(const struct pqkem_lwr *lwr, struct pqkem_lwr_sink *ct,
     void *mark = pqkem_take(lwr->call, 0);
     struct pqkem_lwr_source source;
 
-    pqkem_lwr_open(lwr, &source, prefetch_noise(lwr, coins), coins, params->noise_bytes);
+    pqkem_lwr_open(lwr, &source, prefetch_noise(lwr, coins), coins, params->noise_bytes, lwr->rank);
     pqkem_lwr_sample_factors(lwr, &factors, NULL, &source);
     pqkem_release(lwr->call, mark);
 
-    open_matrix(lwr, &source, key);
-    for (size_t i = 0; i < lwr->rank; i++) {
+    /* Rows are awaited one by one, so that the hash of the first can run beside the last. */
+    open_matrix(lwr, &source, key, ct->reader != NULL ? 1 : lwr->rank);
+    for (size_t i = 1; i <= lwr->rank; i++) {
+        if (pqkem_lwr_by_rows(lwr) && key->matrix_job != NULL) {
+            pqkem_job_wait_for(lwr->call, key->matrix_job, i * lwr->rank * source.step);
+        }
         pqkem_lwr_inner_product(lwr, sum, &source, &factors);
         emit_rounded(lwr, ct, sum);
     }
@@ -225,7 +233,7 @@ void pqkem_lwr_decrypt(const struct pqkem_lwr *lwr, uint8_t *message, const uint
                   (1U << (bits - params->masked.bits - 1)) + half_step(params);
     void *sum = pqkem_take(lwr->call, pqkem_lwr_poly_bytes(lwr));
     uint8_t *copies = sum;
-    struct pqkem_lwr_sink sink = {copies, NULL, 0};
+    struct pqkem_lwr_sink sink = {.out = copies};
     struct pqkem_lwr_source source;
 
     packed_vector(lwr, &source, ct);

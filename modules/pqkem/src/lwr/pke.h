@@ -16,6 +16,7 @@ struct pqkem_lwr_sink {
     uint8_t *out;
     const uint8_t *expected;
     uint32_t differs;
+    struct pqkem_job *reader; /* optional: a job from which the unwritten bytes are withheld */
 };
 
 static inline size_t pqkem_lwr_vector_bytes(const struct pqkem_lwr *lwr)
