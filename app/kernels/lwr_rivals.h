@@ -12,7 +12,7 @@ extern const struct pqkem_lwr_ring bench_lwr64_ntt;
 
 /* The multipliers of the Saber and Scabbard papers, modulo 2^16: two levels of Karatsuba for n =
  * 64, Toom-4 over that for 256, and Toom-3 over both for 768. Operands are evaluated once and sums
- * are interpolated once (Bermudo Mera, Karmakar and Verbauwhede, TCHES 2020). */
+ * are interpolated once (Bermudo Mera, Karmakar and Verbauwhede, ePrint 2020/268). */
 #define TOOM_PIECE ((size_t)16)
 
 /* How many pieces an operand of 64 or 256 coefficients has. A sum has as many, twice as long. */
