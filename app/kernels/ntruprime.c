@@ -75,6 +75,26 @@ static void invert(struct pqkem_call *call, void *memory)
     pqkem_ntruprime_invert(call, s->product.poly);
 }
 
+/* The factor is read anew, since a multiplication spoils it. */
+static void polymul3(struct pqkem_call *call, void *memory)
+{
+    struct scratch *s = memory;
+    int16_t *poly = memset(s->product.poly, 0, sizeof s->poly);
+    pqkem_ntruprime_load_ternary(call, &s->product.kept, poly + NTRUP_POLY, (uint8_t *)s->zeros);
+    pqkem_ntruprime_multiply3(call, s->bytes, &s->product, &s->product.kept);
+}
+
+/* The same through the ring's multiplier, even where the backend has its own. */
+static void polymul3_ring(struct pqkem_call *call, void *memory)
+{
+    const struct pqkem_ntruprime_params *own = call->params;
+    struct pqkem_ntruprime_params params = *own;
+    memset(params.ternary, 0, sizeof params.ternary);
+    call->params = &params;
+    polymul3(call, memory);
+    call->params = own;
+}
+
 static void invert3(struct pqkem_call *call, void *memory)
 {
     struct scratch *s = memory;
@@ -82,9 +102,16 @@ static void invert3(struct pqkem_call *call, void *memory)
 }
 
 const struct bench_kernel bench_kernels_ntruprime[] = {
-    {"polymul", NULL, polymul},     {"ntt", NULL, ntt},
-    {"basemul", NULL, basemul},     {"intt", NULL, intt},
-    {"sort", NULL, sort},           {"radix-encode", NULL, encode},
-    {"radix-decode", NULL, decode}, {"invert-q", inverts, invert},
-    {"invert-3", inverts, invert3}, {NULL, NULL, NULL},
+    {"polymul", NULL, polymul},
+    {"ntt", NULL, ntt},
+    {"basemul", NULL, basemul},
+    {"intt", NULL, intt},
+    {"sort", NULL, sort},
+    {"radix-encode", NULL, encode},
+    {"radix-decode", NULL, decode},
+    {"invert-q", inverts, invert},
+    {"invert-3", inverts, invert3},
+    {"polymul-3", inverts, polymul3},
+    {"polymul-3-ring", inverts, polymul3_ring},
+    {NULL, NULL, NULL},
 };

@@ -35,6 +35,10 @@ static inline void schoolbook(int16_t *out, const int16_t *a, const int16_t *b, 
     }
 }
 
+/* registers.c and weight.c */
+void check_registers(void);
+void check_weight(unsigned slot);
+
 #define PATTERNS 8
 
 /* Values up to `bound`: constant, alternating or random extremes, or else uniform. */

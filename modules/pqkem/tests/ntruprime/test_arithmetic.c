@@ -1,4 +1,5 @@
 /* Products against schoolbook multiplication, and inverses against their definition. */
+/* Also built from: modules/pqkem/tests/ntruprime/weight.c */
 #include "reference.h"
 
 static ALIGNED int16_t a[NTRUP_POLY], b[NTRUP_WIDE], expected[NTRUP_POLY];
@@ -129,6 +130,9 @@ int main(void)
 #ifdef PQKEM_ENABLE_SNTRUP761
     test_ternary_products();
     test_inverses();
+    FOR_EACH_SLOT (slot) {
+        check_weight(slot);
+    }
 #endif
     return test_result();
 }

@@ -24,6 +24,7 @@ static void step(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, ui
 
 static void transition(int16_t *spectra, const int16_t *matrix)
 {
+    int32_t sums[NTRUP_BLOCK] = {0};
     for (size_t index = 0; index < 18; index++) {
         const size_t block = index + (index >= 9);
         struct toeplitz a;
@@ -33,11 +34,9 @@ static void transition(int16_t *spectra, const int16_t *matrix)
         toeplitz_from(&b, window + NTRUP_WINDOW_SPECTRUM, pqkem_ntruprime_weights[block]);
         for (size_t row = 0; row < 2; row++, window += NTRUP_WINDOW_SPECTRUM) {
             const int16_t *left = matrix + row * NTRUP_WINDOW_SPECTRUM + block * NTRUP_BLOCK;
-            const int16_t *right = left + 2 * NTRUP_WINDOW_SPECTRUM;
-            for (size_t k = 0; k < NTRUP_BLOCK; k++) {
-                const int32_t sum = toeplitz_row(&a, k, left) + toeplitz_row(&b, k, right);
-                window[k] = (int16_t)ntrup_narrow(sum);
-            }
+            toeplitz_add(sums, &a, left);
+            toeplitz_add(sums, &b, left + 2 * NTRUP_WINDOW_SPECTRUM);
+            toeplitz_narrow(window, sums);
         }
     }
 }

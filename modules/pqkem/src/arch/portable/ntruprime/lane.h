@@ -14,9 +14,18 @@ typedef int32_t lane;
 #define lane_add(a, b) ((a) + (b))
 #define lane_sub(a, b) ((a) - (b))
 #define lane_times4(x) ((x)*4)
-#define lane_mul(x, w) ntrup_barrett(x, w, NTRUP_COMPANION(w))
+#define lane_mul(x, w) plantard(x, FRACTION(w))
 #define lane_reduce(x) lane_mul(x, 1)
 #define lane_trim(x) lane_reduce(x)
-#define lane_centre(x) ntrup_centre(x)
+#define lane_centre(x) (x)
+
+/* round(2^32 * w / q), modulo 2^32, for a centred constant. */
+#define FRACTION(w) ((uint32_t)((((int64_t)(w) + NTRUP_Q) * 4294967296 + NTRUP_HALF_Q) / NTRUP_Q))
+
+/* The centred x * w for |x| < 2^16, by Plantard's method: q times the fraction of x * w / q. */
+PQKEM_INLINE int32_t plantard(int32_t x, uint32_t fraction)
+{
+    return (((int32_t)((uint32_t)x * fraction) >> 16) * NTRUP_Q + (1 << 15)) >> 16;
+}
 
 #endif

@@ -3,9 +3,10 @@
 #define PQKEM_ARCH_PORTABLE_NTRUPRIME_TOEPLITZ_H
 
 #include "arch/portable/ntruprime/unroll.h"
+#include "core/secret.h"
 #include "ntruprime/scalar.h"
 
-/* The diagonals of the matrix of b, from the bottom left: row k starts at entry 15 - k. */
+/* The matrix of b: its diagonals are w * b, then b. */
 struct toeplitz {
     int16_t diagonals[2 * NTRUP_BLOCK];
 };
@@ -13,21 +14,46 @@ struct toeplitz {
 static inline void toeplitz_from(struct toeplitz *matrix, const int16_t *b, const int16_t weight[2])
 {
     for (size_t i = 0; i < NTRUP_BLOCK; i++) {
-        const int16_t value = b[NTRUP_BLOCK - 1 - i];
-        matrix->diagonals[i] = value;
-        matrix->diagonals[NTRUP_BLOCK + i] = (int16_t)ntrup_barrett(value, weight[0], weight[1]);
+        matrix->diagonals[i] = (int16_t)ntrup_barrett(b[i], weight[0], weight[1]);
+        matrix->diagonals[NTRUP_BLOCK + i] = b[i];
     }
 }
 
-static inline int32_t toeplitz_row(const struct toeplitz *matrix, size_t k, const int16_t *a)
+/* Adds four rows times the vector a. Each step loads two values for four products. Compilers would
+ * undo that, and run out of registers, if they could inline it or reorder the sums. */
+__attribute__((noinline)) static void toeplitz_add4(int32_t sums[4], const int16_t *diagonals,
+                                                    const int16_t *a)
 {
-    const int16_t *row = matrix->diagonals + NTRUP_BLOCK - 1 - k;
-    int32_t sum = 0;
+    int32_t s[4] = {sums[0], sums[1], sums[2], sums[3]};
     UNROLLED
-        for (size_t i = 0; i < NTRUP_BLOCK; i++) {
-            sum += row[i] * a[i];
+        for (int i = 0; i < NTRUP_BLOCK; i++) {
+            UNROLLED
+                for (int k = 0; k < 4; k++) {
+                    s[k] = (int32_t)pqkem_opaque(
+                        (uint32_t)(s[k] + diagonals[NTRUP_BLOCK + k - i] * a[i]));
+                }
         }
-    return sum;
+    UNROLLED
+        for (int k = 0; k < 4; k++) {
+            sums[k] = s[k];
+        }
+}
+
+static inline void toeplitz_add(int32_t sums[NTRUP_BLOCK], const struct toeplitz *matrix,
+                                const int16_t *a)
+{
+    for (size_t k = 0; k < NTRUP_BLOCK; k += 4) {
+        toeplitz_add4(sums + k, matrix->diagonals + k, a);
+    }
+}
+
+/* Stores the reduced sums, and leaves them zero. */
+static inline void toeplitz_narrow(int16_t *out, int32_t sums[NTRUP_BLOCK])
+{
+    for (size_t k = 0; k < NTRUP_BLOCK; k++) {
+        out[k] = (int16_t)ntrup_narrow(sums[k]);
+        sums[k] = 0;
+    }
 }
 
 #endif

@@ -3,7 +3,7 @@
  * and these operations:
  *
  *   lane_load, lane_store, lane_add, lane_sub, lane_times4
- *   lane_mul(x, w)    Barrett multiplication by a constant
+ *   lane_mul(x, w)    multiplication by a constant, no looser than Barrett's
  *   lane_reduce(x)    the same for w = 1, or up to 2 looser
  *   lane_trim(x)      a reduction no looser than x - q * round(x / 4096)
  *   lane_centre(x)    the centred residue, for |x| < 3q / 2

@@ -3,6 +3,10 @@
 #define PQKEM_ARCH_PORTABLE_NTRUPRIME_UNROLL_H
 
 /* Put it before a loop with a small constant count, so that its arrays can live in registers. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 48")
+#endif
 
 #endif
