@@ -76,7 +76,8 @@ def decode_run(f: Function, pairs: list[Value], d: int) -> Value:
     f.op("ssub16", label, zero)
     label = f.op("sel", label, f.op("eor", label, weakest))
     half_total = f.op("sel", half_total, f.op("sub", half_total, least))
-    f.op("uasx", half_total, half_total)
+    # uasx would save an instruction, but Renode 1.16 gets its flags wrong.
+    f.op("usub16", half_total, f.op("lsr", half_total, "#16"))
     return f.op("sel", label, f.op("lsr", label, "#16"))
 
 

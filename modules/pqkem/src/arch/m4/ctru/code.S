@@ -296,12 +296,13 @@ function pqkem_ctru_m4_decode10
     sel r8, lr, r8
     sub.w r7, r11, r7
     sel r7, r11, r7
-    uasx r7, r7, r7
-    lsr.w r7, r8, #16
-    sel r7, r8, r7
-    ubfx r7, r7, #8, #4
+    lsr.w r11, r7, #16
+    usub16 r11, r7, r11
+    lsr.w r11, r8, #16
+    sel r11, r8, r11
+    ubfx r11, r11, #8, #4
     ldr.w r8, [r1, #4]
-    ldr.w r11, [r1, #8]
+    ldr.w r7, [r1, #8]
     ldr.w lr, [r1, #12]
     ldr.w r6, [r1], #16
     and r6, r3, r6, lsl #6
@@ -322,26 +323,26 @@ function pqkem_ctru_m4_decode10
     ssub16 r12, r2, r8
     sel r8, r12, r8
     mov.w r12, #0x84008400
-    park 2, r7
-    eor r7, r5, r12
-    sel r7, r5, r7
+    park 2, r11
+    eor r11, r5, r12
+    sel r11, r5, r11
     uhadd16 r5, r6, r8
     usub16 r9, r8, r6
     sel r8, r6, r8
     sel r12, r10, r12
-    and r11, r3, r11, lsl #6
-    ssub16 r10, r2, r11
-    sel r11, r10, r11
-    uhsax r11, r11, r11
-    usub16 r11, r11, r4
-    ssub16 r10, r2, r11
-    sel r11, r10, r11
+    and r7, r3, r7, lsl #6
+    ssub16 r10, r2, r7
+    sel r7, r10, r7
+    uhsax r7, r7, r7
+    usub16 r7, r7, r4
+    ssub16 r10, r2, r7
+    sel r7, r10, r7
     mov.w r10, #0x80008000
-    eor r6, r7, r10
-    sel r6, r7, r6
-    add.w r5, r5, r11, lsr #1
-    usub16 r7, r11, r8
-    sel r11, r8, r11
+    eor r6, r11, r10
+    sel r6, r11, r6
+    add.w r5, r5, r7, lsr #1
+    usub16 r11, r7, r8
+    sel r7, r8, r7
     sel r10, r12, r10
     and lr, r3, lr, lsl #6
     ssub16 r12, r2, lr
@@ -354,22 +355,23 @@ function pqkem_ctru_m4_decode10
     eor r8, r6, r12
     sel r8, r6, r8
     add.w r5, r5, lr, lsr #1
-    usub16 r6, lr, r11
-    sel lr, r11, lr
+    usub16 r6, lr, r7
+    sel lr, r7, lr
     sel r12, r10, r12
     ssub16 r10, r8, r2
     eor r12, r8, r12
     sel r12, r8, r12
     sub.w lr, r5, lr
     sel lr, r5, lr
-    uasx lr, lr, lr
-    lsr.w lr, r12, #16
-    sel lr, r12, lr
+    lsr.w r5, lr, #16
+    usub16 r5, lr, r5
+    lsr.w r5, r12, #16
+    sel r5, r12, r5
     unpark r12, 2
-    orr lr, r12, lr, lsr #4
-    strb.w lr, [r0], #1
-    unpark lr, 0
-    cmp.w r1, lr
+    orr r5, r12, r5, lsr #4
+    strb.w r5, [r0], #1
+    unpark r5, 0
+    cmp.w r1, r5
     bne.w 1b
     park_close 3
     pop.w {r4-r11, pc}
@@ -448,12 +450,13 @@ function pqkem_ctru_m4_decode11
     sel r8, lr, r8
     sub.w r7, r11, r7
     sel r7, r11, r7
-    uasx r7, r7, r7
-    lsr.w r7, r8, #16
-    sel r7, r8, r7
-    ubfx r7, r7, #8, #4
+    lsr.w r11, r7, #16
+    usub16 r11, r7, r11
+    lsr.w r11, r8, #16
+    sel r11, r8, r11
+    ubfx r11, r11, #8, #4
     ldr.w r8, [r1, #4]
-    ldr.w r11, [r1, #8]
+    ldr.w r7, [r1, #8]
     ldr.w lr, [r1, #12]
     ldr.w r6, [r1], #16
     and r6, r3, r6, lsl #5
@@ -474,26 +477,26 @@ function pqkem_ctru_m4_decode11
     ssub16 r12, r2, r8
     sel r8, r12, r8
     mov.w r12, #0x84008400
-    park 2, r7
-    eor r7, r5, r12
-    sel r7, r5, r7
+    park 2, r11
+    eor r11, r5, r12
+    sel r11, r5, r11
     uhadd16 r5, r6, r8
     usub16 r9, r8, r6
     sel r8, r6, r8
     sel r12, r10, r12
-    and r11, r3, r11, lsl #5
-    ssub16 r10, r2, r11
-    sel r11, r10, r11
-    uhsax r11, r11, r11
-    usub16 r11, r11, r4
-    ssub16 r10, r2, r11
-    sel r11, r10, r11
+    and r7, r3, r7, lsl #5
+    ssub16 r10, r2, r7
+    sel r7, r10, r7
+    uhsax r7, r7, r7
+    usub16 r7, r7, r4
+    ssub16 r10, r2, r7
+    sel r7, r10, r7
     mov.w r10, #0x80008000
-    eor r6, r7, r10
-    sel r6, r7, r6
-    add.w r5, r5, r11, lsr #1
-    usub16 r7, r11, r8
-    sel r11, r8, r11
+    eor r6, r11, r10
+    sel r6, r11, r6
+    add.w r5, r5, r7, lsr #1
+    usub16 r11, r7, r8
+    sel r7, r8, r7
     sel r10, r12, r10
     and lr, r3, lr, lsl #5
     ssub16 r12, r2, lr
@@ -506,22 +509,23 @@ function pqkem_ctru_m4_decode11
     eor r8, r6, r12
     sel r8, r6, r8
     add.w r5, r5, lr, lsr #1
-    usub16 r6, lr, r11
-    sel lr, r11, lr
+    usub16 r6, lr, r7
+    sel lr, r7, lr
     sel r12, r10, r12
     ssub16 r10, r8, r2
     eor r12, r8, r12
     sel r12, r8, r12
     sub.w lr, r5, lr
     sel lr, r5, lr
-    uasx lr, lr, lr
-    lsr.w lr, r12, #16
-    sel lr, r12, lr
+    lsr.w r5, lr, #16
+    usub16 r5, lr, r5
+    lsr.w r5, r12, #16
+    sel r5, r12, r5
     unpark r12, 2
-    orr lr, r12, lr, lsr #4
-    strb.w lr, [r0], #1
-    unpark lr, 0
-    cmp.w r1, lr
+    orr r5, r12, r5, lsr #4
+    strb.w r5, [r0], #1
+    unpark r5, 0
+    cmp.w r1, r5
     bne.w 1b
     park_close 3
     pop.w {r4-r11, pc}
