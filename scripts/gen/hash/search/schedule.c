@@ -384,7 +384,7 @@ int main(int argc, char **argv)
     for (long step = 0; step < steps; step++) {
         if (step % 4096 == 0) {
             temperature = ramp(hottest, 0.08, (double)step / (double)steps);
-            excess_price = ramp(0.03, 1, (double)step / (double)steps);
+            excess_price = ramp(0.015, 1, (double)step / (double)steps);
         }
         const double before = cycles + excess_price * excess;
         touched_count = 0;
