@@ -124,8 +124,8 @@ def conda_environment(name: str, *packages: str) -> Path:
     return prefix
 
 
-def _source_entries(suite: str | None) -> str:
-    """A sources.list that names the source packages of the machine's own mirrors."""
+def _entries(kind: str, suite: str | None) -> str:
+    """A sources.list of that kind, deb or deb-src, for the machine's own mirrors."""
     listing = process.output(
         ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI) $(RELEASE)"]
     )
@@ -133,34 +133,54 @@ def _source_entries(suite: str | None) -> str:
     release = platform.freedesktop_os_release().get("VERSION_CODENAME")
     components = "main universe" if platform.freedesktop_os_release()["ID"] == "ubuntu" else "main"
     return "".join(
-        f"deb-src {uri} {suite or name} {components}\n"
+        f"{kind} {uri} {suite or name} {components}\n"
         for uri, name in mirrors
         if name in (release, "stable", "testing", "unstable", "sid")
     )
 
 
-def debian_source(package: str, suite: str | None = None) -> Path:
-    """The unpacked source package, of this machine's release unless `suite` names another.
+@contextmanager
+def _download(what: str, kind: str, suite: str | None, *command: str) -> Iterator[Path]:
+    """Yield a temporary folder that holds what an apt-get command fetched.
 
     apt runs with a private state, so this needs no root and changes none of the system's settings.
     """
+    require(Tool("apt-get", "apt"))
+    with progress.task(f"Fetching {what}"), tempfile.TemporaryDirectory() as name:
+        state = Path(name)
+        (state / "lists" / "partial").mkdir(parents=True)
+        (state / "sources.list").write_text(_entries(kind, suite))
+        settings = {
+            "Dir::Etc::SourceList": state / "sources.list",
+            "Dir::Etc::SourceParts": "-",
+            "Dir::State::Lists": state / "lists",
+            "Dir::Cache": state,
+        }
+        apt = ["apt-get", "-qq", *(f"-o{key}={value}" for key, value in settings.items())]
+        process.attempt([*apt, "update"])
+        process.output([*apt, *command], cwd=state)
+        yield state
+
+
+def debian_source(package: str, suite: str | None = None) -> Path:
+    """The unpacked source package, of this machine's release unless `suite` names another."""
     folder = cache_dir() / "-".join(filter(None, ("source", package, suite)))
     what = f"the source package {package}"
     with installing(folder, what) as needed:
         if needed:
-            require(DPKG_SOURCE, Tool("apt-get", "apt"))
-            with progress.task(f"Fetching {what}"), tempfile.TemporaryDirectory() as name:
-                state = Path(name)
-                (state / "lists" / "partial").mkdir(parents=True)
-                (state / "sources.list").write_text(_source_entries(suite))
-                settings = {
-                    "Dir::Etc::SourceList": state / "sources.list",
-                    "Dir::Etc::SourceParts": "-",
-                    "Dir::State::Lists": state / "lists",
-                    "Dir::Cache": state,
-                }
-                apt = ["apt-get", "-qq", *(f"-o{key}={value}" for key, value in settings.items())]
-                process.attempt([*apt, "update"])
-                process.output([*apt, "source", "--download-only", package], cwd=state)
-                process.output(["dpkg-source", "--extract", next(state.glob("*.dsc")), folder])
+            require(DPKG_SOURCE)
+            with _download(what, "deb-src", suite, "source", "--download-only", package) as got:
+                process.output(["dpkg-source", "--extract", next(got.glob("*.dsc")), folder])
+    return folder
+
+
+def debian_files(suite: str, *packages: str) -> Path:
+    """A private root with the files of these packages from another Debian release."""
+    folder = cache_dir() / f"files-{packages[0]}-{suite}"
+    what = f"{packages[0]} from Debian {suite}"
+    with installing(folder, what) as needed:
+        if needed:
+            with _download(what, "deb", suite, "download", *packages) as got:
+                for package in got.glob("*.deb"):
+                    process.output(["dpkg-deb", "--extract", package, folder])
     return folder
