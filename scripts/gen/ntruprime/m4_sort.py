@@ -1,8 +1,7 @@
 """Batcher's odd-even merge sort of 768 words on the Cortex-M4.
 
-A merge of 12 * 2^k keys first merges each of its 2^k residue classes of twelve, in registers. Then
-come k layers that compare i with i + d where i / d is odd, for d = 2^(k-1) down to 1. A window that
-slides along the keys does three such layers in one pass.
+The passes are those of arch/portable/ntruprime/network.h: networks on twelve keys in registers, and
+a window that slides along the keys for up to three layers of a merge.
 """
 
 from collections.abc import Iterator

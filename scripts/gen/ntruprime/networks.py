@@ -12,8 +12,9 @@ def halving(size: int, distance: int) -> Network:
     return [(i, i + distance) for i in range(size) if not i // distance % 2]
 
 
-# Sorts a bitonic sequence of 12 keys.
-MERGE12: Network = [
+# These sort bitonic sequences.
+BITONIC8: Network = [*halving(8, 4), *halving(8, 2), *halving(8, 1)]
+BITONIC12: Network = [
     *halving(12, 6),
     *halving(12, 3),
     *((i + a, i + b) for a, b in ((0, 2), (0, 1), (1, 2)) for i in range(0, 12, 3)),

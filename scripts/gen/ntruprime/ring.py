@@ -14,7 +14,7 @@ def divide(a: int, b: int) -> int:
     return a * pow(b, -1, Q)
 
 
-# These powers give the Barrett companions with the least rounding error.
+# These powers keep the rounding errors of the Barrett companions small.
 W5, W9 = root(5, 1), root(9, 4)
 COS1, COS2, SINE = W5 + W5**4, W5**2 + W5**3, W5 - W5**4
 # The radix-5 butterfly scales all outputs but the first by 2 / SINE, and a product meets it thrice.

@@ -39,7 +39,12 @@ def files() -> dict[str, str]:
     weights = nested([[w, ring.companion(w)] for w in ring.WEIGHTS])
     sorting = "".join(
         c_array(f"static const uint8_t {name}[{len(pairs)}][2]", nested([list(p) for p in pairs]))
-        for name, pairs in (("sort12", networks.SORT12), ("merge12", networks.MERGE12))
+        for name, pairs in {
+            "sort12": networks.SORT12,
+            "merge_halves": networks.merge_halves(),
+            "bitonic8": networks.BITONIC8,
+            "bitonic12": networks.BITONIC12,
+        }.items()
     )
     headers = {
         "ntruprime/factors": factors,

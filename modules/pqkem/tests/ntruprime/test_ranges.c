@@ -44,7 +44,7 @@ static lane centred_bound(lane x)
 #include "arch/portable/ntruprime/transforms.h"
 #include "arch/portable/ntruprime/windows.h"
 
-#define WIDE_BOUND 5800 /* of a product's coefficients; twice this from x^1440 up */
+#define WIDE_BOUND (2 * NTRUP_PRODUCT_BOUND) /* of a product's coefficients */
 
 static int16_t in[NTRUP_SPECTRUM], out[NTRUP_SPECTRUM];
 
@@ -82,13 +82,8 @@ static void test_multiplier(void)
     expect("rows_inverse", in, NTRUP_SPECTRUM, NTRUP_RETURN_BOUND);
     given(NTRUP_RETURN_BOUND);
     columns_inverse(out, in);
-    expect("columns_inverse", out, 1440, WIDE_BOUND);
-    expect("the top", out + 1440, NTRUP_WIDE - 1440, 2 * WIDE_BOUND);
+    expect("columns_inverse", out, NTRUP_WIDE, WIDE_BOUND);
     given(WIDE_BOUND);
-    for (size_t i = 1440; i < NTRUP_WIDE; i++) {
-        in[i] *= 2;
-    }
-    in[0] *= 2;
     fold(in, NTRUP_POLY);
     expect("fold", in, NTRUP_POLY, NTRUP_HALF_Q);
 }

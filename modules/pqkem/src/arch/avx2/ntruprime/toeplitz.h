@@ -8,10 +8,13 @@ VEC_INLINE vec lane_reduce(vec x)
     return vec_opaque(v16_reduce(x, NTRUP_Q));
 }
 
-#define lane_trim lane_reduce
+VEC_INLINE vec lane_trim(vec x)
+{
+    return lane_reduce(x);
+}
 
 /* A load that spans two recent stores would stall. */
-#define TOEPLITZ_BATCH 10
+#define TOEPLITZ_AHEAD 3
 
 struct toeplitz {
     _Alignas(64) int16_t diagonals[2 * NTRUP_BLOCK];

@@ -22,14 +22,14 @@ _Static_assert(2 * sizeof(struct copies) <= sizeof(int16_t[4][NTRUP_WINDOW_SPECT
 PQKEM_INLINE void step(uint32_t *words, size_t from, size_t to, int32_t factors, uint32_t turn)
 {
     uint32_t chosen = 0;
-    UNROLLED
-        for (size_t i = from; i <= to; i++) {
-            const int32_t sum = __smuad((int32_t)words[i], factors);
-            const int32_t reduced = __smlabb(__smlabb(sum, NTRUP_Q_INVERSE, 0), -NTRUP_Q, sum);
-            const uint32_t next = pqkem_ror32(words[i], turn);
-            words[i] = (uint32_t)reduced | (chosen & 0xFFFF);
-            chosen = next;
-        }
+    NTRUP_UNROLL
+    for (size_t i = from; i <= to; i++) {
+        const int32_t sum = __smuad((int32_t)words[i], factors);
+        const int32_t reduced = __smlabb(__smlabb(sum, NTRUP_Q_INVERSE, 0), -NTRUP_Q, sum);
+        const uint32_t next = pqkem_ror32(words[i], turn);
+        words[i] = (uint32_t)reduced | (chosen & 0xFFFF);
+        chosen = next;
+    }
     words[to + 1] = chosen & 0xFFFF;
 }
 
@@ -39,20 +39,20 @@ static int32_t find_hop(uint32_t taps[2][HOP], const uint32_t *pivot, int32_t de
     uint32_t remainders[HOP + 1];
     uint32_t columns[2][HOP + 1] = {{1}, {1U << 16}};
     memcpy(remainders, pivot, HOP * sizeof *pivot);
-    UNROLLED
-        for (size_t n = 0; n < HOP; n++) {
-            const uint32_t g0 = remainders[n] >> 16;
-            const int32_t factors = (int32_t)(remainders[n] << 16 | (-g0 & 0xFFFF));
-            const uint32_t turn = ntrup_decide(&delta, pqkem_mask_nonzero(g0)) & 16;
-            step(remainders, n, HOP - 1, factors, turn);
-            step(columns[0], 0, n, factors, turn);
-            step(columns[1], 0, n, factors, turn);
-        }
-    UNROLLED
-        for (size_t i = 0; i < HOP; i++) {
-            taps[0][i] = (columns[0][i + 1] & 0xFFFF) | columns[1][i + 1] << 16;
-            taps[1][i] = columns[0][i] >> 16 | (columns[1][i] & 0xFFFF0000);
-        }
+    NTRUP_UNROLL
+    for (size_t n = 0; n < HOP; n++) {
+        const uint32_t g0 = remainders[n] >> 16;
+        const int32_t factors = (int32_t)(remainders[n] << 16 | (-g0 & 0xFFFF));
+        const uint32_t turn = ntrup_decide(&delta, pqkem_mask_nonzero(g0)) & 16;
+        step(remainders, n, HOP - 1, factors, turn);
+        step(columns[0], 0, n, factors, turn);
+        step(columns[1], 0, n, factors, turn);
+    }
+    NTRUP_UNROLL
+    for (size_t i = 0; i < HOP; i++) {
+        taps[0][i] = (columns[0][i + 1] & 0xFFFF) | columns[1][i + 1] << 16;
+        taps[1][i] = columns[0][i] >> 16 | (columns[1][i] & 0xFFFF0000);
+    }
     return delta;
 }
 

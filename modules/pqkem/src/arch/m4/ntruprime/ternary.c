@@ -46,11 +46,11 @@ static void spread_factors(uint32_t *a, uint32_t *b, const uint32_t *pairs, cons
         const uint32_t fields = other[i];
         const uint32_t digits =
             (fields >> 1 & BYTES(0x55)) | (~(fields | fields << 1) & BYTES(0xAA));
-        UNROLLED
-            for (size_t k = 0; k < 4; k++) {
-                const uint32_t x = (digits >> 8 * k & 0xFF) * 0x1001;
-                b[4 * i + k] = (x | x << 6) & BYTES(3);
-            }
+        NTRUP_UNROLL
+        for (size_t k = 0; k < 4; k++) {
+            const uint32_t x = (digits >> 8 * k & 0xFF) * 0x1001;
+            b[4 * i + k] = (x | x << 6) & BYTES(3);
+        }
     }
     a[WORDS - 2] &= 0xFF;
     b[WORDS - 2] &= 0xFF;

@@ -20,7 +20,7 @@ VEC_INLINE vec lane_reduce(vec x)
     return reduce_by(x, v16_sub(x, v16_sar(x, 3)));
 }
 
-#define TOEPLITZ_BATCH 1
+#define TOEPLITZ_AHEAD 0
 
 /* The diagonals: w * b, then b. */
 struct toeplitz {

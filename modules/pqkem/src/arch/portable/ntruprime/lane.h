@@ -16,8 +16,7 @@ typedef int32_t lane;
 #define lane_times4(x) ((x)*4)
 #define lane_mul(x, w) plantard(x, FRACTION(w))
 #define lane_reduce(x) lane_mul(x, 1)
-#define lane_trim(x) lane_reduce(x)
-#define lane_centre(x) (x)
+#define lane_centre(x) (x) /* it is only ever given a product */
 
 /* round(2^32 * w / q), modulo 2^32, for a centred constant. */
 #define FRACTION(w) ((uint32_t)((((int64_t)(w) + NTRUP_Q) * 4294967296 + NTRUP_HALF_Q) / NTRUP_Q))
@@ -26,6 +25,11 @@ typedef int32_t lane;
 PQKEM_INLINE int32_t plantard(int32_t x, uint32_t fraction)
 {
     return (((int32_t)((uint32_t)x * fraction) >> 16) * NTRUP_Q + (1 << 15)) >> 16;
+}
+
+PQKEM_INLINE lane lane_trim(lane x)
+{
+    return lane_reduce(x);
 }
 
 #endif

@@ -1,97 +1,97 @@
-/* A bitonic sorting network for 12 * 2^k keys, as passes that each keep up to 12 keys in registers.
- * The includer defines the type `key`, and order(&a, &b), which leaves the lesser in a. */
+/* Batcher's odd-even merge sort for 12 * 2^k keys, as passes that each keep up to 12 keys in
+ * registers. The includer defines the type `key`, and order(&a, &b), which leaves the lesser in a.
+ *
+ * A merge of 12 * 2^k keys first merges each of its 2^k residue classes of twelve. Then come k
+ * layers that compare i with i + d where i / d is odd, for d = 2^(k-1) down to 1. */
 #ifndef PQKEM_ARCH_PORTABLE_NTRUPRIME_NETWORK_H
 #define PQKEM_ARCH_PORTABLE_NTRUPRIME_NETWORK_H
-
-#include <stdbool.h>
 
 #include "arch/portable/ntruprime/comparators.h"
 #include "arch/portable/ntruprime/unroll.h"
 
 #define DOZEN 12
 
-PQKEM_INLINE void run_dozens(key *keys, size_t count, const uint8_t (*pairs)[2], size_t length)
+/* Runs a network on twelve keys that are `stride` apart. */
+#define RUN_DOZEN(keys, stride, pairs) \
+    run_dozen(keys, stride, pairs, sizeof(pairs) / sizeof(pairs)[0])
+
+PQKEM_INLINE void run_dozen(key *keys, size_t stride, const uint8_t (*pairs)[2], size_t length)
 {
-    for (key *dozen = keys; dozen < keys + count; dozen += DOZEN) {
-        key x[DOZEN];
-        UNROLLED
-            for (size_t i = 0; i < DOZEN; i++) {
-                x[i] = dozen[i];
-            }
-        UNROLLED
-            for (size_t i = 0; i < length; i++) {
-                order(&x[pairs[i][0]], &x[pairs[i][1]]);
-            }
-        UNROLLED
-            for (size_t i = 0; i < DOZEN; i++) {
-                dozen[i] = x[i];
-            }
+    key x[DOZEN];
+    NTRUP_UNROLL
+    for (size_t i = 0; i < DOZEN; i++) {
+        x[i] = keys[i * stride];
+    }
+    NTRUP_UNROLL
+    for (size_t i = 0; i < length; i++) {
+        order(&x[pairs[i][0]], &x[pairs[i][1]]);
+    }
+    NTRUP_UNROLL
+    for (size_t i = 0; i < DOZEN; i++) {
+        keys[i * stride] = x[i];
     }
 }
 
-static void sort_dozens(key *keys, size_t count)
+/* Moves a window on by `count` keys, 8 or at the end 4. x[i] is key i + 1, and the first three
+ * come from the window before. */
+PQKEM_INLINE void slide(key x[11], key *keys, size_t stride, size_t count, unsigned layers)
 {
-    run_dozens(keys, count, sort12, sizeof sort12 / sizeof sort12[0]);
-}
-
-/* Sorts dozens that are bitonic. */
-__attribute__((noinline)) static void merge_dozens(key *keys, size_t count)
-{
-    run_dozens(keys, count, merge12, sizeof merge12 / sizeof merge12[0]);
-}
-
-/* The first layers of a merge, on 2, 4 or 8 keys. */
-PQKEM_INLINE void halve(key *x, size_t size, bool mirrored)
-{
-    UNROLLED
-        for (size_t layer = 1; layer <= 3; layer++) {
-            const size_t distance = size >> layer;
-            UNROLLED
-                for (size_t i = 0; i < size; i++) {
-                    if (distance > 0 && !(i & distance)) {
-                        order(&x[i], &x[mirrored && layer == 1 ? size - 1 - i : i + distance]);
-                    }
-                }
+    NTRUP_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        x[3 + i] = keys[(4 + i) * stride];
+    }
+    NTRUP_UNROLL
+    for (unsigned layer = 0; layer < 3; layer++) {
+        const size_t distance = 4 >> layer;
+        NTRUP_UNROLL
+        for (size_t i = distance; i < distance + 8; i++) {
+            if (layer + layers >= 3 && (i & distance) && i + distance < 4 + count) {
+                order(&x[i - 1], &x[i - 1 + distance]);
+            }
         }
+    }
+    const size_t finished = count == 8 ? 8 : 7;
+    NTRUP_UNROLL
+    for (size_t i = 0; i < finished; i++) {
+        keys[(1 + i) * stride] = x[i];
+    }
 }
 
-/* Parts each bitonic group of size * stride keys into bitonic groups of `stride`, in order.
- * `mirrored` starts from two ascending halves instead. */
-PQKEM_INLINE void part(key *keys, size_t count, size_t size, size_t stride, bool mirrored)
+/* The last one, two or three layers of a merge of `size` keys, with distances in strides. */
+PQKEM_INLINE void finish_merge(key *keys, size_t size, size_t stride, unsigned layers)
 {
-    for (key *group = keys; group < keys + count; group += size * stride) {
-        for (size_t offset = 0; offset < stride; offset++) {
-            key *lower = group + offset;
-            key *upper = mirrored ? group + stride - 1 - offset : lower;
-            key x[8];
-            UNROLLED
-                for (size_t i = 0; i < size; i++) {
-                    x[i] = (i < size / 2 ? lower : upper)[i * stride];
-                }
-            halve(x, size, mirrored);
-            UNROLLED
-                for (size_t i = 0; i < size; i++) {
-                    (i < size / 2 ? lower : upper)[i * stride] = x[i];
-                }
+    for (key *first = keys; first < keys + stride; first++) {
+        key x[11];
+        x[8] = first[stride];
+        x[9] = first[2 * stride];
+        x[10] = first[3 * stride];
+        for (key *at = first;; at += 8 * stride) {
+            x[0] = x[8];
+            x[1] = x[9];
+            x[2] = x[10];
+            if (at == first + size - 8 * stride) {
+                slide(x, at, stride, 4, layers);
+                break;
+            }
+            slide(x, at, stride, 8, layers);
         }
     }
 }
 
-/* From sorted groups of `stride` keys, a dozen or eight dozen, to groups eight times as long. */
-PQKEM_INLINE void merge_eightfold(key *keys, size_t count, size_t stride)
+/* Merges the sorted halves of 12 * stride * 2^layers keys, but for the layers whose distances are
+ * below the stride. There are one to three layers. */
+PQKEM_INLINE void merge_group(key *keys, unsigned layers, size_t stride)
 {
-    for (size_t size = 2; size <= 8; size *= 2) {
-        if (size == 2) {
-            part(keys, count, 2, stride, true);
-        } else if (size == 4) {
-            part(keys, count, 4, stride, true);
-        } else {
-            part(keys, count, 8, stride, true);
-        }
-        if (stride > DOZEN) {
-            part(keys, count, 8, DOZEN, false);
-        }
-        merge_dozens(keys, count);
+    const size_t classes = stride << layers;
+    for (size_t i = 0; i < classes; i++) {
+        RUN_DOZEN(keys + i, classes, merge_halves);
+    }
+    if (layers == 1) {
+        finish_merge(keys, DOZEN * classes, stride, 1);
+    } else if (layers == 2) {
+        finish_merge(keys, DOZEN * classes, stride, 2);
+    } else {
+        finish_merge(keys, DOZEN * classes, stride, 3);
     }
 }
 

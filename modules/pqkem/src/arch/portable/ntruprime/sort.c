@@ -16,9 +16,17 @@ PQKEM_INLINE void order(key *a, key *b)
 static void short_from_words(uint8_t packed[NTRUP_PACKED], uint32_t *words, size_t weight)
 {
     tag_words(words, 0, NTRUP_POLY, weight);
-    sort_dozens(words, NTRUP_POLY);
-    for (size_t stride = DOZEN; stride < NTRUP_POLY; stride *= 8) {
-        merge_eightfold(words, NTRUP_POLY, stride);
+    for (size_t i = 0; i < NTRUP_POLY; i += DOZEN) {
+        RUN_DOZEN(words + i, 1, sort12);
+    }
+    for (unsigned layers = 1; layers <= 6; layers++) {
+        const size_t size = (size_t)DOZEN << layers;
+        for (key *group = words; group < words + NTRUP_POLY; group += size) {
+            merge_group(group, layers > 3 ? layers - 3 : layers, layers > 3 ? 8 : 1);
+            if (layers > 3) {
+                finish_merge(group, size, 1, 3);
+            }
+        }
     }
     for (size_t i = 0; i < NTRUP_PACKED; i++, words += 4) {
         packed[i] = (uint8_t)((words[0] & 3) | (words[1] & 3) << 2 | (words[2] & 3) << 4 |

@@ -25,18 +25,17 @@ __attribute__((noinline)) static void toeplitz_add4(int32_t sums[4], const int16
                                                     const int16_t *a)
 {
     int32_t s[4] = {sums[0], sums[1], sums[2], sums[3]};
-    UNROLLED
-        for (int i = 0; i < NTRUP_BLOCK; i++) {
-            UNROLLED
-                for (int k = 0; k < 4; k++) {
-                    s[k] = (int32_t)pqkem_opaque(
-                        (uint32_t)(s[k] + diagonals[NTRUP_BLOCK + k - i] * a[i]));
-                }
-        }
-    UNROLLED
+    NTRUP_UNROLL
+    for (int i = 0; i < NTRUP_BLOCK; i++) {
+        NTRUP_UNROLL
         for (int k = 0; k < 4; k++) {
-            sums[k] = s[k];
+            s[k] = (int32_t)pqkem_opaque((uint32_t)(s[k] + diagonals[NTRUP_BLOCK + k - i] * a[i]));
         }
+    }
+    NTRUP_UNROLL
+    for (int k = 0; k < 4; k++) {
+        sums[k] = s[k];
+    }
 }
 
 static inline void toeplitz_add(int32_t sums[NTRUP_BLOCK], const struct toeplitz *matrix,

@@ -6,7 +6,7 @@
  *   lane_mul(x, w)    multiplication by a constant, no looser than Barrett's
  *   lane_reduce(x)    the same for w = 1, or up to 2 looser
  *   lane_trim(x)      a reduction no looser than x - q * round(x / 4096)
- *   lane_centre(x)    the centred residue, for |x| < 3q / 2
+ *   lane_centre(x)    the centred residue of a product
  *
  * tests/ntruprime/test_ranges.c runs this source on intervals, to prove that 16 bits suffice. */
 #ifndef PQKEM_ARCH_PORTABLE_NTRUPRIME_TRANSFORMS_H
@@ -82,18 +82,17 @@ PQKEM_INLINE void radix3(lane *a, lane *b, lane *c)
 PQKEM_INLINE void radix9(int16_t *row, bool inverse)
 {
     lane f[3][3];
-    UNROLLED
-        for (int low = 0; low < 3; low++) {
-            UNROLLED
-                for (int high = 0; high < 3; high++) {
-                    f[low][high] =
-                        lane_load(row + (3 * high + (low == 2 ? 8 : low)) % 9 * NTRUP_BLOCK);
-                }
-            if (!inverse) {
-                f[low][0] = lane_trim(f[low][0]);
-            }
-            radix3(&f[low][0], &f[low][1], &f[low][2]);
+    NTRUP_UNROLL
+    for (int low = 0; low < 3; low++) {
+        NTRUP_UNROLL
+        for (int high = 0; high < 3; high++) {
+            f[low][high] = lane_load(row + (3 * high + (low == 2 ? 8 : low)) % 9 * NTRUP_BLOCK);
         }
+        if (!inverse) {
+            f[low][0] = lane_trim(f[low][0]);
+        }
+        radix3(&f[low][0], &f[low][1], &f[low][2]);
+    }
     f[0][0] = lane_reduce(f[0][0]);
     f[1][0] = lane_reduce(f[1][0]);
     f[2][0] = lane_reduce(f[2][0]);
@@ -103,71 +102,80 @@ PQKEM_INLINE void radix9(int16_t *row, bool inverse)
     f[0][2] = lane_reduce(f[0][2]);
     f[1][2] = lane_mul(f[1][2], NTRUP_NINTH_ROOT_INVERSE);
     f[2][2] = lane_mul(f[2][2], NTRUP_NINTH_ROOT);
-    UNROLLED
-        for (int low = 0; low < 3; low++) {
-            radix3(&f[0][low], &f[1][low], &f[2][low]);
-            UNROLLED
-                for (int high = 0; high < 3; high++) {
-                    const int index = 3 * high + (low == 2 ? 8 : low);
-                    lane_store(row + (inverse ? 18 - index : index) % 9 * NTRUP_BLOCK,
-                               f[high][low]);
-                }
+    NTRUP_UNROLL
+    for (int low = 0; low < 3; low++) {
+        radix3(&f[0][low], &f[1][low], &f[2][low]);
+        NTRUP_UNROLL
+        for (int high = 0; high < 3; high++) {
+            const int index = 3 * high + (low == 2 ? 8 : low);
+            lane_store(row + (inverse ? 18 - index : index) % 9 * NTRUP_BLOCK, f[high][low]);
         }
+    }
 }
 
 /* The radix-2 layer comes first, where all but three of its butterflies have a zero input. */
 PQKEM_INLINE void column(int16_t *out, const int16_t *poly, const uint8_t (*blocks)[2])
 {
     lane f[2][5];
-    UNROLLED
+    NTRUP_UNROLL
+    for (int i = 0; i < 5; i++) {
+        const size_t even = blocks[i][0];
+        const size_t odd = blocks[i][1];
+        if (odd == NO_BLOCK) {
+            f[0][i] = f[1][i] = lane_load(poly + even * NTRUP_BLOCK);
+        } else if (even == NO_BLOCK) {
+            f[0][i] = lane_load(poly + odd * NTRUP_BLOCK);
+            f[1][i] = lane_sub(LANE_ZERO, f[0][i]);
+        } else {
+            lane a = lane_load(poly + even * NTRUP_BLOCK);
+            lane b = lane_load(poly + odd * NTRUP_BLOCK);
+            f[0][i] = lane_reduce(lane_add(a, b));
+            f[1][i] = lane_reduce(lane_sub(a, b));
+        }
+    }
+    NTRUP_UNROLL
+    for (int half = 0; half < 2; half++) {
+        radix5(f[half]);
+        NTRUP_UNROLL
         for (int i = 0; i < 5; i++) {
-            const size_t even = blocks[i][0];
-            const size_t odd = blocks[i][1];
-            if (odd == NO_BLOCK) {
-                f[0][i] = f[1][i] = lane_load(poly + even * NTRUP_BLOCK);
-            } else if (even == NO_BLOCK) {
-                f[0][i] = lane_load(poly + odd * NTRUP_BLOCK);
-                f[1][i] = lane_sub(LANE_ZERO, f[0][i]);
-            } else {
-                lane a = lane_load(poly + even * NTRUP_BLOCK);
-                lane b = lane_load(poly + odd * NTRUP_BLOCK);
-                f[0][i] = lane_reduce(lane_add(a, b));
-                f[1][i] = lane_reduce(lane_sub(a, b));
-            }
+            lane_store(out + (2 * i + half) * NTRUP_ROW, f[half][i]);
         }
-    UNROLLED
-        for (int half = 0; half < 2; half++) {
-            radix5(f[half]);
-            UNROLLED
-                for (int i = 0; i < 5; i++) {
-                    lane_store(out + (2 * i + half) * NTRUP_ROW, f[half][i]);
-                }
-        }
+    }
 }
 
 /* The low part's column drops the outputs past x^95. */
 PQKEM_INLINE void column_inverse(int16_t *wide, const int16_t *in, const uint8_t (*blocks)[2])
 {
     lane f[2][5];
-    UNROLLED
-        for (int half = 0; half < 2; half++) {
-            UNROLLED
-                for (int i = 0; i < 5; i++) {
-                    f[half][i] = lane_load(in + (2 * i + half) * NTRUP_ROW);
-                }
-            radix5_inverse(f[half]);
-        }
-    UNROLLED
+    NTRUP_UNROLL
+    for (int half = 0; half < 2; half++) {
+        NTRUP_UNROLL
         for (int i = 0; i < 5; i++) {
-            lane a = lane_reduce(f[0][i]);
-            lane b = lane_reduce(f[1][i]);
-            if (blocks[i][0] != NO_BLOCK) {
-                lane_store(wide + (size_t)blocks[i][0] * NTRUP_BLOCK, lane_add(a, b));
-            }
-            if (blocks[i][1] != NO_BLOCK) {
-                lane_store(wide + (size_t)blocks[i][1] * NTRUP_BLOCK, lane_sub(a, b));
-            }
+            f[half][i] = lane_load(in + (2 * i + half) * NTRUP_ROW);
         }
+        radix5_inverse(f[half]);
+        NTRUP_UNROLL
+        for (int i = 0; i < 5; i++) {
+            f[half][i] = half ? lane_reduce(f[half][i]) : lane_trim(f[half][i]);
+        }
+    }
+    NTRUP_UNROLL
+    for (int i = 0; i < 5; i++) {
+        lane a = f[0][i];
+        lane b = f[1][i];
+        if (blocks[i][0] != NO_BLOCK) {
+            lane_store(wide + (size_t)blocks[i][0] * NTRUP_BLOCK, lane_add(a, b));
+        }
+        if (blocks[i][1] != NO_BLOCK) {
+            lane_store(wide + (size_t)blocks[i][1] * NTRUP_BLOCK, lane_sub(a, b));
+        }
+    }
+}
+
+/* Compilers would interleave unrolled columns, and run out of registers. */
+PQKEM_INLINE void keep_apart(void)
+{
+    __asm__ volatile("" ::: "memory");
 }
 
 static void columns(int16_t *spectrum, const int16_t *poly)
@@ -177,6 +185,7 @@ static void columns(int16_t *spectrum, const int16_t *poly)
         for (size_t i = 0; i < NTRUP_BLOCK; i += LANE_WIDTH) {
             column(spectrum + c * NTRUP_BLOCK + i, poly + i, column_sources + 5 * c);
         }
+        keep_apart();
     }
 }
 
@@ -207,11 +216,12 @@ static void columns_inverse(int16_t *wide, int16_t *spectrum)
         for (size_t i = 0; i < NTRUP_BLOCK; i += LANE_WIDTH) {
             column_inverse(wide + i, spectrum + c * NTRUP_BLOCK + i, column_targets + 5 * c);
         }
+        keep_apart();
     }
     /* The Chinese remainder step: modulo x^1440 - 1, the top had wrapped onto the low part. */
     for (size_t i = 0; i < 80; i += LANE_WIDTH) {
         lane low = lane_load(wide + 1440 + i);
-        lane_store(wide + 1440 + i, lane_sub(lane_load(wide + i), low));
+        lane_store(wide + 1440 + i, lane_reduce(lane_sub(lane_load(wide + i), low)));
         lane_store(wide + i, low);
     }
 }

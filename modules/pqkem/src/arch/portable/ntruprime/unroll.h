@@ -4,9 +4,9 @@
 
 /* Put it before a loop with a small constant count, so that its arrays can live in registers. */
 #ifdef __clang__
-#define UNROLLED _Pragma("clang loop unroll(full)")
+#define NTRUP_UNROLL _Pragma("clang loop unroll(full)")
 #else
-#define UNROLLED _Pragma("GCC unroll 48")
+#define NTRUP_UNROLL _Pragma("GCC unroll 48")
 #endif
 
 #endif

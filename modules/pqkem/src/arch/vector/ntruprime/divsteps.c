@@ -2,8 +2,6 @@
 
 #include "arch/portable/ntruprime/windows.h"
 
-#define ROW_BATCH (TOEPLITZ_BATCH > 1 ? 9 : 1)
-
 VEC_INLINE vec step_block(int16_t *a, vec_pairs factors, vec swap, vec before)
 {
     const vec x = vec_load(a);
@@ -33,25 +31,32 @@ static void step(int16_t pairs[4][NTRUP_JUMP], size_t length, int f0, int g0, ui
 
 #include "arch/portable/ntruprime/jump.h"
 
+/* Of a window's 18 blocks, which skip the first row's tenth. */
+VEC_INLINE size_t place(size_t index)
+{
+    return index + (index >= 9);
+}
+
 static void transition(int16_t *spectra, const int16_t *matrix)
 {
-    for (size_t index = 0; index < 18; index += ROW_BATCH) {
-        const size_t first = index + (index >= 9);
-        struct toeplitz windows[ROW_BATCH][2];
-        for (size_t i = 0; i < ROW_BATCH; i++) {
-            const int16_t *window = spectra + (first + i) * NTRUP_BLOCK;
-            const int16_t *weight = pqkem_ntruprime_weights[first + i];
-            toeplitz_from(&windows[i][0], window, weight);
-            toeplitz_from(&windows[i][1], window + NTRUP_WINDOW_SPECTRUM, weight);
+    struct toeplitz queue[TOEPLITZ_QUEUE][2];
+    for (int i = -TOEPLITZ_AHEAD; i < 18; i++) {
+        const size_t next = (size_t)i + TOEPLITZ_AHEAD;
+        if (next < 18) {
+            const int16_t *window = spectra + place(next) * NTRUP_BLOCK;
+            const int16_t *weight = pqkem_ntruprime_weights[place(next)];
+            toeplitz_from(&queue[next % TOEPLITZ_QUEUE][0], window, weight);
+            toeplitz_from(&queue[next % TOEPLITZ_QUEUE][1], window + NTRUP_WINDOW_SPECTRUM, weight);
         }
-        for (size_t i = 0; i < ROW_BATCH; i++) {
-            const size_t at = (first + i) * NTRUP_BLOCK;
+        if (i >= 0) {
+            const size_t at = place((size_t)i) * NTRUP_BLOCK;
             struct sums sums[2];
             VEC_UNROLL
             for (size_t column = 0; column < 2; column++) {
                 const int16_t *top = matrix + 2 * column * NTRUP_WINDOW_SPECTRUM + at;
                 const int16_t *const entries[2] = {top, top + NTRUP_WINDOW_SPECTRUM};
-                toeplitz_add(sums, &windows[i][column], entries, 2, column == 0);
+                toeplitz_add(sums, &queue[(size_t)i % TOEPLITZ_QUEUE][column], entries, 2,
+                             column == 0);
             }
             vec_store(spectra + at, toeplitz_narrow(sums[0]));
             vec_store(spectra + NTRUP_WINDOW_SPECTRUM + at, toeplitz_narrow(sums[1]));

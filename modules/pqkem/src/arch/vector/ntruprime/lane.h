@@ -32,7 +32,7 @@ VEC_INLINE vec lane_centre(vec x)
 
 /* These define lane_reduce, lane_trim, and products modulo x^16 - w:
  *
- *   toeplitz_from(&matrix, b, weight)        the matrix of b; make TOEPLITZ_BATCH before using any
+ *   toeplitz_from(&matrix, b, weight)        the matrix of b; make it TOEPLITZ_AHEAD blocks early
  *   toeplitz_add(sums, &matrix, a, n, new)   sums[i] += matrix * a[i] for n vectors; or =, if new
  *   toeplitz_narrow(sums)                    the 16 sums, reduced to NTRUP_PRODUCT_BOUND */
 #ifdef __aarch64__
@@ -40,5 +40,7 @@ VEC_INLINE vec lane_centre(vec x)
 #else
 #include "arch/avx2/ntruprime/toeplitz.h"
 #endif
+
+#define TOEPLITZ_QUEUE (TOEPLITZ_AHEAD + 1)
 
 #endif

@@ -4,15 +4,18 @@
 
 static void products(int16_t *out, const int16_t *a, const int16_t *b)
 {
-    for (size_t first = 0; first < NTRUP_BLOCKS; first += TOEPLITZ_BATCH) {
-        struct toeplitz matrices[TOEPLITZ_BATCH];
-        for (size_t i = 0; i < TOEPLITZ_BATCH; i++, b += NTRUP_BLOCK) {
-            toeplitz_from(&matrices[i], b, pqkem_ntruprime_weights[first + i]);
+    struct toeplitz queue[TOEPLITZ_QUEUE];
+    for (int i = -TOEPLITZ_AHEAD; i < NTRUP_BLOCKS; i++) {
+        const size_t next = (size_t)i + TOEPLITZ_AHEAD;
+        if (next < NTRUP_BLOCKS) {
+            toeplitz_from(&queue[next % TOEPLITZ_QUEUE], b + next * NTRUP_BLOCK,
+                          pqkem_ntruprime_weights[next]);
         }
-        for (size_t i = 0; i < TOEPLITZ_BATCH; i++, a += NTRUP_BLOCK, out += NTRUP_BLOCK) {
+        if (i >= 0) {
+            const int16_t *vector = a + i * NTRUP_BLOCK;
             struct sums sums;
-            toeplitz_add(&sums, &matrices[i], &a, 1, true);
-            vec_store(out, toeplitz_narrow(sums));
+            toeplitz_add(&sums, &queue[(size_t)i % TOEPLITZ_QUEUE], &vector, 1, true);
+            vec_store(out + i * NTRUP_BLOCK, toeplitz_narrow(sums));
         }
     }
 }

@@ -45,6 +45,13 @@ VEC_INLINE void order_lanes(key *a, key *b, int bits)
     vec_zip(a, b, bits);
 }
 
+__attribute__((noinline)) static void finish_columns(key *rows)
+{
+    for (size_t i = 0; i < ROWS; i += DOZEN) {
+        RUN_DOZEN(rows + i, 1, bitonic12);
+    }
+}
+
 VEC_INLINE void merge_columns(key *rows, int level)
 {
     const vec turn = vec_xor(vec_load(descending[level]), vec_load(descending[level + 1]));
@@ -59,13 +66,16 @@ VEC_INLINE void merge_columns(key *rows, int level)
                 order_lanes(&x[i], &x[i + 1], 128 >> layer);
             }
         }
-        halve(x, 8, false);
+        VEC_UNROLL
+        for (size_t i = 0; i < sizeof bitonic8 / sizeof bitonic8[0]; i++) {
+            order(&x[bitonic8[i][0]], &x[bitonic8[i][1]]);
+        }
         VEC_UNROLL
         for (size_t i = 0; i < 8; i++) {
             row[i * DOZEN] = x[i];
         }
     }
-    merge_dozens(rows, ROWS);
+    finish_columns(rows);
 }
 
 static void short_from_words(uint8_t packed[NTRUP_PACKED], uint32_t *words, size_t weight)
@@ -75,8 +85,15 @@ static void short_from_words(uint8_t packed[NTRUP_PACKED], uint32_t *words, size
     rows[weight / TAG_RUN] = vec_xor(rows[weight / TAG_RUN], vec_load(descending[0]));
     rows[ROWS - 1] = vec_xor(rows[ROWS - 1], vec_load(descending[0]));
 
-    sort_dozens(rows, ROWS);
-    merge_eightfold(rows, ROWS, DOZEN);
+    for (size_t i = 0; i < ROWS; i += DOZEN) {
+        RUN_DOZEN(rows + i, 1, sort12);
+    }
+    VEC_UNROLL
+    for (unsigned layers = 1; layers <= 3; layers++) {
+        for (size_t i = 0; i < ROWS; i += (size_t)DOZEN << layers) {
+            merge_group(rows + i, layers, 1);
+        }
+    }
     merge_columns(rows, 0);
     merge_columns(rows, 1);
     merge_columns(rows, 2);
