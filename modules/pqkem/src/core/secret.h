@@ -21,6 +21,14 @@ static inline uint32_t pqkem_mask_nonzero(uint32_t value)
     return pqkem_opaque(0U - (pqkem_opaque(value | (0U - value)) >> 31));
 }
 
+/* All ones if `value` exceeds `bound`, else zero. They differ by less than 2^31. Pass `bound`
+ * through pqkem_opaque, outside any loop: Clang makes a comparison of a subtraction that it knows
+ * cannot overflow, and on Cortex-M0 a branch of that. */
+static inline int32_t pqkem_mask_above(int32_t value, uint32_t bound)
+{
+    return (int32_t)(bound - (uint32_t)value) >> 31;
+}
+
 /* Replaces `out` with `in` if `condition` is not zero. */
 void pqkem_copy_if(uint8_t *out, const uint8_t *in, size_t len, uint32_t condition);
 

@@ -10,35 +10,37 @@ static void secret_fields(int16_t *s, size_t n, int offset)
 }
 
 /* round(x * 2^10 / q) for |x| < 2^15. The estimate is that or one less; the remainder tells. */
-static inline int32_t compress(int32_t x)
+static inline int32_t compress(int32_t x, uint32_t half_q)
 {
     const int32_t estimate = x * ((1 << 26) / PQKEM_CTRU_Q) >> 16;
     const int32_t remainder = x * 1024 - estimate * PQKEM_CTRU_Q;
-    return estimate - ((PQKEM_CTRU_Q / 2 - remainder) >> 31);
+    return estimate - pqkem_mask_above(remainder, half_q);
 }
 
 static inline void round_ctru(int16_t *y, const int16_t *e, const uint8_t *code, size_t n,
                               unsigned d)
 {
     const int32_t scale = 1 << (d - 10);
+    const uint32_t half_q = pqkem_opaque(PQKEM_CTRU_Q / 2);
     for (const int16_t *end = y + n; y != end; y += 8, e += 8) {
         const uint32_t word = *code++;
 #pragma GCC unroll 8
         for (unsigned j = 0; j < 8; j++) {
             const int32_t s = (int32_t)pqkem_opaque(word >> j & 1);
-            y[j] = (int16_t)compress((y[j] + e[j] + s * ((PQKEM_CTRU_Q + 1) / 2)) * scale);
+            y[j] = (int16_t)compress((y[j] + e[j] + s * ((PQKEM_CTRU_Q + 1) / 2)) * scale, half_q);
         }
     }
 }
 
 static void round_cntr10(int16_t *y, const int16_t *e, const uint8_t *code, size_t n)
 {
+    const uint32_t half_q = pqkem_opaque(PQKEM_CTRU_Q / 2);
     (void)e;
     for (const int16_t *end = y + n; y != end; y += 8) {
         const int32_t word = *code++;
 #pragma GCC unroll 8
         for (unsigned j = 0; j < 8; j++) {
-            y[j] = (int16_t)(compress(y[j]) + (word << (9 - j) & 512));
+            y[j] = (int16_t)(compress(y[j], half_q) + (word << (9 - j) & 512));
         }
     }
 }

@@ -6,6 +6,7 @@
 #ifndef PQKEM_ARCH_PORTABLE_CTRU_MODULAR_H
 #define PQKEM_ARCH_PORTABLE_CTRU_MODULAR_H
 
+#include "core/secret.h"
 #include "seam/ctru.h"
 
 #define CTRU_INLINE static inline __attribute__((always_inline, unused))
@@ -78,9 +79,10 @@ CTRU_INLINE void subtract_half(int16_t *s, size_t n)
 /* From within q to 0 <= h[i] < q. */
 CTRU_INLINE void make_canonical(int16_t *h, size_t n)
 {
+    const uint32_t sign = pqkem_opaque(15); /* or Clang makes a choice of the mask */
     CTRU_UNROLL
     for (size_t i = 0; i < n; i++) {
-        h[i] = (int16_t)(h[i] + (h[i] >> 15 & PQKEM_CTRU_Q));
+        h[i] = (int16_t)(h[i] + (h[i] >> sign & PQKEM_CTRU_Q));
     }
 }
 

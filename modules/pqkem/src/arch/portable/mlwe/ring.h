@@ -121,17 +121,18 @@ static size_t uniform(int16_t *out, size_t need, const uint8_t *in, size_t group
 }
 
 /* x 2^d / q to the nearest integer, for any 16-bit x. The estimate is the result or one less. */
-static inline int32_t rescale(int32_t x, unsigned d)
+static inline int32_t rescale(int32_t x, unsigned d, uint32_t half_q)
 {
     const int32_t ratio = (int32_t)(((0x80000000U / Q >> (14 - d)) + 1) / 2); /* 2^(16 + d) / q */
     const int32_t estimate = x * ratio >> 16;
-    return estimate - ((Q / 2 - (x * (1 << d) - estimate * Q)) >> 31);
+    return estimate - pqkem_mask_above(x * (1 << d) - estimate * Q, half_q);
 }
 
 static void compress(int16_t *p, const int16_t *e, unsigned d)
 {
+    const uint32_t half_q = pqkem_opaque(Q / 2);
     for (size_t i = 0; i < N; i++) {
-        p[i] = (int16_t)rescale(p[i] + e[i], d);
+        p[i] = (int16_t)rescale(p[i] + e[i], d, half_q);
     }
 }
 
@@ -156,10 +157,11 @@ static void add_message(int16_t *e, const uint8_t message[32])
 
 static void to_message(uint8_t message[32], const int16_t *w, const int16_t *v)
 {
+    const uint32_t half_q = pqkem_opaque(Q / 2);
     for (size_t i = 0; i < N; i += 32) {
         uint32_t bits = 0;
         for (size_t j = i; j < i + 32; j++) {
-            bits = bits >> 1 | (uint32_t)rescale(v[j] - w[j], 1) << 31;
+            bits = bits >> 1 | (uint32_t)rescale(v[j] - w[j], 1, half_q) << 31;
         }
         pqkem_store32(message + i / 8, bits);
     }
