@@ -14,8 +14,14 @@
 .endm
 
 .macro compress_loop wrapped
-9:  ldmia r1!, {r8-r11}
-    ldmia r0, {r4-r7}
+9:  ldr.w r9, [r1, #4]
+    ldr.w r10, [r1, #8]
+    ldr.w r11, [r1, #12]
+    ldr r8, [r1], #16
+    ldr.w r4, [r0]
+    ldr.w r5, [r0, #4]
+    ldr.w r6, [r0, #8]
+    ldr.w r7, [r0, #12]
     compress_word r4, r8, \wrapped
     compress_word r5, r9, \wrapped
     compress_word r6, r10, \wrapped
@@ -49,7 +55,7 @@ function NAME(decompress)
     movw r2, #Q
     mov.w r12, #0x8000
     add.w r3, r0, #PART
-1:  ldmia r0, {r4-r7}
+1:  ldmia.w r0, {r4-r7}
     .irp x, r4, r5, r6, r7
     lsl.w \x, \x, r1
     smlabb lr, \x, r2, r12
@@ -63,7 +69,11 @@ function NAME(decompress)
 end_function NAME(decompress)
 
 .macro add_bits x, shift
+    .if \shift
     and.w r9, r12, r8, lsr #\shift
+    .else
+    and.w r9, r12, r8
+    .endif
     mul r9, r9, r2
     uadd16 \x, \x, r9
     str \x, [r0], #4
@@ -76,13 +86,15 @@ function NAME(add_message)
     mov.w r12, #0x00010001
     add.w r3, r0, #PART
 1:  ldrb r8, [r1], #1
-    ldmia r0, {r4-r7}
-    lsl.w r8, r8, #1
+    ldr.w r4, [r0]
+    ldr.w r5, [r0, #4]
+    ldr.w r6, [r0, #8]
+    ldr.w r7, [r0, #12]
     orr.w r8, r8, r8, lsl #15 /* the next bit lies 16 places above each bit */
-    add_bits r4, 1
-    add_bits r5, 3
-    add_bits r6, 5
-    add_bits r7, 7
+    add_bits r4, 0
+    add_bits r5, 2
+    add_bits r6, 4
+    add_bits r7, 6
     cmp.w r0, r3
     bne.w 1b
     pop {r4-r11, pc}

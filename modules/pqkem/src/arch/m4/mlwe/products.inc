@@ -24,8 +24,8 @@ root .req t1
     smlatt high, \a, \b, high
 .endm
 
-/* One block modulo x^2 - root. The last loads advance r1 and r2. */
-.macro dot_block terms
+/* The first four words of a block. Its last loads advance r1 and r2. */
+.macro dot_loads terms
     ldr.w r4, [r1, #(\terms - 1) * PART]
     ldr.w r5, [r2, #(\terms - 1) * PART]
     .if \terms == 2
@@ -35,6 +35,10 @@ root .req t1
     ldr.w r6, [r1, #(\terms - 2) * PART]
     ldr.w r7, [r2, #(\terms - 2) * PART]
     .endif
+.endm
+
+/* The rest of one block modulo x^2 - root, whose result is left in `low`. */
+.macro dot_block terms
     smulbb low, r4, r5
     smuadx middle, r4, r5
     smultt high, r4, r5
@@ -56,19 +60,24 @@ root .req t1
     reduce_word low, r3
     reduce_word middle, r3
     pkhtb low, middle, low, asr #16
-    str low, [r0], #4
 .endm
 
-/* Runs the block for each root of the table at lr and for its negative, to the closing zero. */
-.macro each_root block:vararg
-    ldrsh root, [lr], #2
-    .balign 4
-9:  \block
+/* Each root of the table at lr serves two blocks, up to the closing zero. A result is stored right
+ * after the next block's loads, where that takes no cycle. */
+.macro dot_loop terms
+    dot_loads \terms
+    b.w 8f
+9:  dot_loads \terms
+    str low, [r0], #4
+8:  dot_block \terms
     rsb.w root, root, #0
-    \block
+    dot_loads \terms
+    str low, [r0], #4
+    dot_block \terms
     ldrsh root, [lr], #2
     cmp.w root, #0
     bne.w 9b
+    str.w low, [r0]
     pop {r4-r11, pc}
 .endm
 
@@ -78,11 +87,12 @@ function NAME(dot)
     cmp.w r3, #3
     word_constants r3
     address lr, TABLE(roots)
+    ldrsh root, [lr], #2
     blo.w 2f
     bhi.w 4f
-    each_root dot_block 3
-2:  each_root dot_block 2
-4:  each_root dot_block 4
+    dot_loop 3
+2:  dot_loop 2
+4:  dot_loop 4
 end_function NAME(dot)
 
 .macro times_x_block
@@ -99,7 +109,14 @@ function NAME(times_x)
     push {r4-r11, lr}
     word_constants r3
     address lr, TABLE(roots)
-    each_root times_x_block
+    ldrsh root, [lr], #2
+1:  times_x_block
+    rsb.w root, root, #0
+    times_x_block
+    ldrsh root, [lr], #2
+    cmp.w root, #0
+    bne.w 1b
+    pop {r4-r11, pc}
 end_function NAME(times_x)
 
 /* Reading a fraction as unsigned gives 0 <= result < q. There is no unsigned product of halves, so
@@ -122,7 +139,7 @@ end_function NAME(times_x)
 function NAME(normalise)
     push {r4-r11, lr}
     standard_constants
-1:  ldmia r1!, {r4-r7}
+1:  ldmia.w r1!, {r4-r7}
     .irp x, r4, r5, r6, r7
     first_term 0, t1, \x, \x, r3
     store_standard t1, \x
