@@ -6,7 +6,7 @@ a window that slides along the keys for up to three layers of a merge.
 
 from collections.abc import Iterator
 
-from gen.ntruprime.networks import SORT12, Network, merge_halves
+from gen.ntruprime.networks import MERGE_HALVES, SORT12, Network
 
 Lines = Iterator[str]
 KEYS = 768
@@ -118,7 +118,7 @@ def sort() -> Lines:
     for layers in range(1, 7):
         size = 12 << layers
         yield f"/* Groups of {size}. */"
-        yield from dozens(1 << layers, merge_halves())
+        yield from dozens(1 << layers, MERGE_HALVES)
         if layers > 3:
             yield from slide(size, 8, (1, 2, 4)[: layers - 3])
         yield from slide(size, 1, (1, 2, 4)[:layers])

@@ -21,14 +21,13 @@ BITONIC12: Network = [
 ]
 
 
-def merge_halves() -> Network:
-    """Batcher's merge of keys 0 to 5 with 6 to 11: that of 16 keys, of which four are infinite."""
+def merge(a: range, b: range) -> Network:
+    """Batcher's merge of two ascending runs of the same length."""
+    if len(a) == 1:
+        return [(a[0], b[0])]
+    evens, odds = [*a[::2], *b[::2]], [*a[1::2], *b[1::2]]
+    last = [(min(pair), max(pair)) for pair in zip(odds, evens[1:], strict=False)]
+    return merge(a[::2], b[::2]) + merge(a[1::2], b[1::2]) + last
 
-    def merge(keys: range) -> Network:
-        if len(keys) == 2:
-            return [(keys[0], keys[1])]
-        return (
-            merge(keys[::2]) + merge(keys[1::2]) + list(zip(keys[1:-1:2], keys[2::2], strict=True))
-        )
 
-    return [(a, b) for a, b in merge(range(-2, 14)) if a >= 0 and b < 12]
+MERGE_HALVES = merge(range(6), range(6, 12))

@@ -41,7 +41,7 @@ def files() -> dict[str, str]:
         c_array(f"static const uint8_t {name}[{len(pairs)}][2]", nested([list(p) for p in pairs]))
         for name, pairs in {
             "sort12": networks.SORT12,
-            "merge_halves": networks.merge_halves(),
+            "merge_halves": networks.MERGE_HALVES,
             "bitonic8": networks.BITONIC8,
             "bitonic12": networks.BITONIC12,
         }.items()

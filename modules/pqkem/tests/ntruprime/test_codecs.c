@@ -1,5 +1,6 @@
 /* Sorting, the mixed-radix code and the coefficient maps, against their definitions. */
-#include "hash/words.h"
+#include "arch/portable/ntruprime/comparators.h"
+#include "core/bytes.h"
 #include "reference.h"
 
 #define GUARD 0xA5
@@ -33,6 +34,34 @@ static void test_short(struct pqkem_call *call)
             CHECK((bytes[i / 4] >> 2 * (i % 4) & 3) == (sorted[i] & 3));
         }
     }
+}
+
+/* Runs a network on keys of one bit each, and says whether the ones end up on top. */
+static bool sorts(const uint8_t (*pairs)[2], size_t length, unsigned keys)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (keys >> pairs[i][0] & ~keys >> pairs[i][1] & 1) {
+            keys ^= 1U << pairs[i][0] | 1U << pairs[i][1];
+        }
+    }
+    return ((keys << 1 & ~keys) & 0xFFF) == 0;
+}
+
+/* By the zero-one principle, these prove the networks on twelve keys. */
+static void test_networks(void)
+{
+    for (unsigned keys = 0; keys < 4096; keys++) {
+        CHECK(sorts(sort12, COUNT(sort12), keys));
+        if ((keys << 1 & ~keys & 0xFBF) == 0) {
+            CHECK(sorts(merge_halves, COUNT(merge_halves), keys));
+        }
+        unsigned changes = (keys ^ keys >> 1) & 0x7FF;
+        changes &= changes - 1;
+        if ((changes & (changes - 1)) == 0) {
+            CHECK(sorts(bitonic12, COUNT(bitonic12), keys));
+        }
+    }
+    CHECK(!sorts(sort12, 1, 1));
 }
 
 /* Radix(): encodes `digits` into `code`, or decodes them from it. Spoils its arrays. */
@@ -164,6 +193,7 @@ static void test_message(const struct pqkem_ntruprime_lpr *lpr)
 
 int main(void)
 {
+    test_networks();
     FOR_EACH_SLOT (slot) {
         struct pqkem_call *call = test_call(ANY_SET, slot);
         test_short(call);

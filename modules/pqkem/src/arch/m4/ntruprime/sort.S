@@ -243,62 +243,54 @@ function pqkem_m4_ntruprime_sort
     ldr.w r11, [r0, #80]
     ldr.w r12, [r0, #88]
     park 1, r0
-    subs.w r0, r11, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r11, r0, lr, r11
-    subs.w r0, r7, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r7, r0, lr, r7
-    subs.w r0, r9, r1
+    subs.w r0, r7, r1
     sbc.w lr, r1, r1
     mls r1, r0, lr, r1
-    mla r9, r0, lr, r9
-    subs.w r0, r9, r5
+    mla r7, r0, lr, r7
+    subs.w r0, r11, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
-    mla r9, r0, lr, r9
-    subs.w r0, r3, r1
-    sbc.w lr, r1, r1
-    mls r1, r0, lr, r1
-    mla r3, r0, lr, r3
+    mla r11, r0, lr, r11
     subs.w r0, r7, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
     mla r7, r0, lr, r7
-    subs.w r0, r11, r9
-    sbc.w lr, r9, r9
-    mls r9, r0, lr, r9
-    mla r11, r0, lr, r11
-    subs.w r0, r12, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r12, r0, lr, r12
-    subs.w r0, r8, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r8, r0, lr, r8
-    subs.w r0, r10, r2
+    subs.w r0, r9, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r9, r0, lr, r9
+    subs.w r0, r5, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r5, r0, lr, r5
+    subs.w r0, r9, r7
+    sbc.w lr, r7, r7
+    mls r7, r0, lr, r7
+    mla r9, r0, lr, r9
+    subs.w r0, r8, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
-    mla r10, r0, lr, r10
-    subs.w r0, r10, r6
+    mla r8, r0, lr, r8
+    subs.w r0, r12, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
-    mla r10, r0, lr, r10
-    subs.w r0, r4, r2
-    sbc.w lr, r2, r2
-    mls r2, r0, lr, r2
-    mla r4, r0, lr, r4
+    mla r12, r0, lr, r12
     subs.w r0, r8, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
     mla r8, r0, lr, r8
-    subs.w r0, r12, r10
-    sbc.w lr, r10, r10
-    mls r10, r0, lr, r10
-    mla r12, r0, lr, r12
+    subs.w r0, r10, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r10, r0, lr, r10
+    subs.w r0, r6, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r6, r0, lr, r6
+    subs.w r0, r10, r8
+    sbc.w lr, r8, r8
+    mls r8, r0, lr, r8
+    mla r10, r0, lr, r10
     subs.w r0, r3, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
@@ -428,62 +420,54 @@ function pqkem_m4_ntruprime_sort
     ldr.w r11, [r0, #160]
     ldr.w r12, [r0, #176]
     park 1, r0
-    subs.w r0, r11, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r11, r0, lr, r11
-    subs.w r0, r7, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r7, r0, lr, r7
-    subs.w r0, r9, r1
+    subs.w r0, r7, r1
     sbc.w lr, r1, r1
     mls r1, r0, lr, r1
-    mla r9, r0, lr, r9
-    subs.w r0, r9, r5
+    mla r7, r0, lr, r7
+    subs.w r0, r11, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
-    mla r9, r0, lr, r9
-    subs.w r0, r3, r1
-    sbc.w lr, r1, r1
-    mls r1, r0, lr, r1
-    mla r3, r0, lr, r3
+    mla r11, r0, lr, r11
     subs.w r0, r7, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
     mla r7, r0, lr, r7
-    subs.w r0, r11, r9
-    sbc.w lr, r9, r9
-    mls r9, r0, lr, r9
-    mla r11, r0, lr, r11
-    subs.w r0, r12, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r12, r0, lr, r12
-    subs.w r0, r8, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r8, r0, lr, r8
-    subs.w r0, r10, r2
+    subs.w r0, r9, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r9, r0, lr, r9
+    subs.w r0, r5, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r5, r0, lr, r5
+    subs.w r0, r9, r7
+    sbc.w lr, r7, r7
+    mls r7, r0, lr, r7
+    mla r9, r0, lr, r9
+    subs.w r0, r8, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
-    mla r10, r0, lr, r10
-    subs.w r0, r10, r6
+    mla r8, r0, lr, r8
+    subs.w r0, r12, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
-    mla r10, r0, lr, r10
-    subs.w r0, r4, r2
-    sbc.w lr, r2, r2
-    mls r2, r0, lr, r2
-    mla r4, r0, lr, r4
+    mla r12, r0, lr, r12
     subs.w r0, r8, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
     mla r8, r0, lr, r8
-    subs.w r0, r12, r10
-    sbc.w lr, r10, r10
-    mls r10, r0, lr, r10
-    mla r12, r0, lr, r12
+    subs.w r0, r10, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r10, r0, lr, r10
+    subs.w r0, r6, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r6, r0, lr, r6
+    subs.w r0, r10, r8
+    sbc.w lr, r8, r8
+    mls r8, r0, lr, r8
+    mla r10, r0, lr, r10
     subs.w r0, r3, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
@@ -637,62 +621,54 @@ function pqkem_m4_ntruprime_sort
     ldr.w r11, [r0, #320]
     ldr.w r12, [r0, #352]
     park 1, r0
-    subs.w r0, r11, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r11, r0, lr, r11
-    subs.w r0, r7, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r7, r0, lr, r7
-    subs.w r0, r9, r1
+    subs.w r0, r7, r1
     sbc.w lr, r1, r1
     mls r1, r0, lr, r1
-    mla r9, r0, lr, r9
-    subs.w r0, r9, r5
+    mla r7, r0, lr, r7
+    subs.w r0, r11, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
-    mla r9, r0, lr, r9
-    subs.w r0, r3, r1
-    sbc.w lr, r1, r1
-    mls r1, r0, lr, r1
-    mla r3, r0, lr, r3
+    mla r11, r0, lr, r11
     subs.w r0, r7, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
     mla r7, r0, lr, r7
-    subs.w r0, r11, r9
-    sbc.w lr, r9, r9
-    mls r9, r0, lr, r9
-    mla r11, r0, lr, r11
-    subs.w r0, r12, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r12, r0, lr, r12
-    subs.w r0, r8, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r8, r0, lr, r8
-    subs.w r0, r10, r2
+    subs.w r0, r9, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r9, r0, lr, r9
+    subs.w r0, r5, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r5, r0, lr, r5
+    subs.w r0, r9, r7
+    sbc.w lr, r7, r7
+    mls r7, r0, lr, r7
+    mla r9, r0, lr, r9
+    subs.w r0, r8, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
-    mla r10, r0, lr, r10
-    subs.w r0, r10, r6
+    mla r8, r0, lr, r8
+    subs.w r0, r12, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
-    mla r10, r0, lr, r10
-    subs.w r0, r4, r2
-    sbc.w lr, r2, r2
-    mls r2, r0, lr, r2
-    mla r4, r0, lr, r4
+    mla r12, r0, lr, r12
     subs.w r0, r8, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
     mla r8, r0, lr, r8
-    subs.w r0, r12, r10
-    sbc.w lr, r10, r10
-    mls r10, r0, lr, r10
-    mla r12, r0, lr, r12
+    subs.w r0, r10, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r10, r0, lr, r10
+    subs.w r0, r6, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r6, r0, lr, r6
+    subs.w r0, r10, r8
+    sbc.w lr, r8, r8
+    mls r8, r0, lr, r8
+    mla r10, r0, lr, r10
     subs.w r0, r3, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
@@ -862,62 +838,54 @@ function pqkem_m4_ntruprime_sort
     ldr.w r11, [r0, #640]
     ldr.w r12, [r0, #704]
     park 1, r0
-    subs.w r0, r11, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r11, r0, lr, r11
-    subs.w r0, r7, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r7, r0, lr, r7
-    subs.w r0, r9, r1
+    subs.w r0, r7, r1
     sbc.w lr, r1, r1
     mls r1, r0, lr, r1
-    mla r9, r0, lr, r9
-    subs.w r0, r9, r5
+    mla r7, r0, lr, r7
+    subs.w r0, r11, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
-    mla r9, r0, lr, r9
-    subs.w r0, r3, r1
-    sbc.w lr, r1, r1
-    mls r1, r0, lr, r1
-    mla r3, r0, lr, r3
+    mla r11, r0, lr, r11
     subs.w r0, r7, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
     mla r7, r0, lr, r7
-    subs.w r0, r11, r9
-    sbc.w lr, r9, r9
-    mls r9, r0, lr, r9
-    mla r11, r0, lr, r11
-    subs.w r0, r12, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r12, r0, lr, r12
-    subs.w r0, r8, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r8, r0, lr, r8
-    subs.w r0, r10, r2
+    subs.w r0, r9, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r9, r0, lr, r9
+    subs.w r0, r5, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r5, r0, lr, r5
+    subs.w r0, r9, r7
+    sbc.w lr, r7, r7
+    mls r7, r0, lr, r7
+    mla r9, r0, lr, r9
+    subs.w r0, r8, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
-    mla r10, r0, lr, r10
-    subs.w r0, r10, r6
+    mla r8, r0, lr, r8
+    subs.w r0, r12, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
-    mla r10, r0, lr, r10
-    subs.w r0, r4, r2
-    sbc.w lr, r2, r2
-    mls r2, r0, lr, r2
-    mla r4, r0, lr, r4
+    mla r12, r0, lr, r12
     subs.w r0, r8, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
     mla r8, r0, lr, r8
-    subs.w r0, r12, r10
-    sbc.w lr, r10, r10
-    mls r10, r0, lr, r10
-    mla r12, r0, lr, r12
+    subs.w r0, r10, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r10, r0, lr, r10
+    subs.w r0, r6, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r6, r0, lr, r6
+    subs.w r0, r10, r8
+    sbc.w lr, r8, r8
+    mls r8, r0, lr, r8
+    mla r10, r0, lr, r10
     subs.w r0, r3, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
@@ -1163,62 +1131,54 @@ function pqkem_m4_ntruprime_sort
     ldr.w r11, [r0, #1280]
     ldr.w r12, [r0, #1408]
     park 1, r0
-    subs.w r0, r11, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r11, r0, lr, r11
-    subs.w r0, r7, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r7, r0, lr, r7
-    subs.w r0, r9, r1
+    subs.w r0, r7, r1
     sbc.w lr, r1, r1
     mls r1, r0, lr, r1
-    mla r9, r0, lr, r9
-    subs.w r0, r9, r5
+    mla r7, r0, lr, r7
+    subs.w r0, r11, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
-    mla r9, r0, lr, r9
-    subs.w r0, r3, r1
-    sbc.w lr, r1, r1
-    mls r1, r0, lr, r1
-    mla r3, r0, lr, r3
+    mla r11, r0, lr, r11
     subs.w r0, r7, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
     mla r7, r0, lr, r7
-    subs.w r0, r11, r9
-    sbc.w lr, r9, r9
-    mls r9, r0, lr, r9
-    mla r11, r0, lr, r11
-    subs.w r0, r12, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r12, r0, lr, r12
-    subs.w r0, r8, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r8, r0, lr, r8
-    subs.w r0, r10, r2
+    subs.w r0, r9, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r9, r0, lr, r9
+    subs.w r0, r5, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r5, r0, lr, r5
+    subs.w r0, r9, r7
+    sbc.w lr, r7, r7
+    mls r7, r0, lr, r7
+    mla r9, r0, lr, r9
+    subs.w r0, r8, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
-    mla r10, r0, lr, r10
-    subs.w r0, r10, r6
+    mla r8, r0, lr, r8
+    subs.w r0, r12, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
-    mla r10, r0, lr, r10
-    subs.w r0, r4, r2
-    sbc.w lr, r2, r2
-    mls r2, r0, lr, r2
-    mla r4, r0, lr, r4
+    mla r12, r0, lr, r12
     subs.w r0, r8, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
     mla r8, r0, lr, r8
-    subs.w r0, r12, r10
-    sbc.w lr, r10, r10
-    mls r10, r0, lr, r10
-    mla r12, r0, lr, r12
+    subs.w r0, r10, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r10, r0, lr, r10
+    subs.w r0, r6, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r6, r0, lr, r6
+    subs.w r0, r10, r8
+    sbc.w lr, r8, r8
+    mls r8, r0, lr, r8
+    mla r10, r0, lr, r10
     subs.w r0, r3, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
@@ -1488,62 +1448,54 @@ function pqkem_m4_ntruprime_sort
     ldr.w r11, [r0, #2560]
     ldr.w r12, [r0, #2816]
     park 1, r0
-    subs.w r0, r11, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r11, r0, lr, r11
-    subs.w r0, r7, r3
-    sbc.w lr, r3, r3
-    mls r3, r0, lr, r3
-    mla r7, r0, lr, r7
-    subs.w r0, r9, r1
+    subs.w r0, r7, r1
     sbc.w lr, r1, r1
     mls r1, r0, lr, r1
-    mla r9, r0, lr, r9
-    subs.w r0, r9, r5
+    mla r7, r0, lr, r7
+    subs.w r0, r11, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
-    mla r9, r0, lr, r9
-    subs.w r0, r3, r1
-    sbc.w lr, r1, r1
-    mls r1, r0, lr, r1
-    mla r3, r0, lr, r3
+    mla r11, r0, lr, r11
     subs.w r0, r7, r5
     sbc.w lr, r5, r5
     mls r5, r0, lr, r5
     mla r7, r0, lr, r7
-    subs.w r0, r11, r9
-    sbc.w lr, r9, r9
-    mls r9, r0, lr, r9
-    mla r11, r0, lr, r11
-    subs.w r0, r12, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r12, r0, lr, r12
-    subs.w r0, r8, r4
-    sbc.w lr, r4, r4
-    mls r4, r0, lr, r4
-    mla r8, r0, lr, r8
-    subs.w r0, r10, r2
+    subs.w r0, r9, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r9, r0, lr, r9
+    subs.w r0, r5, r3
+    sbc.w lr, r3, r3
+    mls r3, r0, lr, r3
+    mla r5, r0, lr, r5
+    subs.w r0, r9, r7
+    sbc.w lr, r7, r7
+    mls r7, r0, lr, r7
+    mla r9, r0, lr, r9
+    subs.w r0, r8, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
-    mla r10, r0, lr, r10
-    subs.w r0, r10, r6
+    mla r8, r0, lr, r8
+    subs.w r0, r12, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
-    mla r10, r0, lr, r10
-    subs.w r0, r4, r2
-    sbc.w lr, r2, r2
-    mls r2, r0, lr, r2
-    mla r4, r0, lr, r4
+    mla r12, r0, lr, r12
     subs.w r0, r8, r6
     sbc.w lr, r6, r6
     mls r6, r0, lr, r6
     mla r8, r0, lr, r8
-    subs.w r0, r12, r10
-    sbc.w lr, r10, r10
-    mls r10, r0, lr, r10
-    mla r12, r0, lr, r12
+    subs.w r0, r10, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r10, r0, lr, r10
+    subs.w r0, r6, r4
+    sbc.w lr, r4, r4
+    mls r4, r0, lr, r4
+    mla r6, r0, lr, r6
+    subs.w r0, r10, r8
+    sbc.w lr, r8, r8
+    mls r8, r0, lr, r8
+    mla r10, r0, lr, r10
     subs.w r0, r3, r2
     sbc.w lr, r2, r2
     mls r2, r0, lr, r2
