@@ -10,7 +10,7 @@
  * load of `newest`. Plantard's reduction takes r11 and lr. */
 .macro tap at, to, newest, w1, w2, w3, w4
     ldr.w \newest, [r0, #\at]
-    strh.w r12, [r0, #\to + \at - 4]
+    strh r12, [r0, #\to + \at - 4]
     smuad r12, r1, \newest
     smlad r12, r2, \w1, r12
     smlad r12, r3, \w2, r12
@@ -37,7 +37,7 @@
     unpark r6, 2
     cmp.w r0, r6
     bne.w 1b
-    strh.w r12, [r0, #\to - 4]
+    strh r12, [r0, #\to - 4]
 .endm
 
 function pqkem_m4_ntruprime_hop
@@ -140,7 +140,7 @@ function pqkem_m4_ntruprime_join
     push.w {r4-r11, lr}
     mov.w r3, #0
     .rept 8
-    str.w r3, [sp, #-4]!
+    str r3, [sp, #-4]!
     .endr
     constant r3, ONE
     constant lr, PLANTARD

@@ -125,20 +125,20 @@ end_function pqkem_m4_ntruprime_from_words
 .macro merge_pair x, bytes
     smuad \x, \x, r4
     .if \bytes == 2
-    strh.w \x, [r0], #2
+    strh \x, [r0], #2
     .elseif \bytes == 1
-    strb.w \x, [r0], #1
+    strb \x, [r0], #1
     .endif
     .if \bytes
     lsr.w \x, \x, #8 * \bytes
     .endif
-    strh.w \x, [r1], #2
+    strh \x, [r1], #2
 .endm
 
 .macro merge bytes, count
-    ldr.w r5, [r2], #4
+    ldr r5, [r2], #4
     .if \count == 2
-    ldr.w r6, [r2], #4
+    ldr r6, [r2], #4
     .endif
     merge_pair r5, \bytes
     .if \count == 2
@@ -161,11 +161,11 @@ function pqkem_m4_ntruprime_merge
 end_function pqkem_m4_ntruprime_merge
 
 .macro fetch_pair x, y, bytes
-    ldrh.w \x, [r0, #-2]!
+    ldrh \x, [r0, #-2]!
     .if \bytes == 2
-    ldrh.w \y, [r1, #-2]!
+    ldrh \y, [r1, #-2]!
     .elseif \bytes == 1
-    ldrb.w \y, [r1, #-1]!
+    ldrb \y, [r1, #-1]!
     .endif
 .endm
 
@@ -179,7 +179,7 @@ end_function pqkem_m4_ntruprime_merge
     pkhbt \x, \x, \y, lsl #16
     usub16 \y, \x, r7
     sel \x, \y, \x
-    str.w \x, [r2, #-4]!
+    str \x, [r2, #-4]!
 .endm
 
 .macro unmerge bytes, count

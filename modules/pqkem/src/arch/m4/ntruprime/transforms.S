@@ -7,7 +7,7 @@
 
 /* Spreads the blocks that `table` lists over the two halves of the spectrum, negating odd ones. */
 .macro spread_block odd
-    ldrh.w r3, [r2], #2
+    ldrh r3, [r2], #2
     ldm r1!, {r4-r11}
     add.w r3, r3, r0
     ssub16 r12, r12, r12
@@ -42,7 +42,7 @@ function pqkem_m4_ntruprime_columns
     /* Blocks 45 to 47 meet blocks 0 to 2: the only butterflies of the radix-2 layer. */
 2:  sub.w r2, r2, #2 * 45
     mov.w lr, #3
-1:  ldrh.w r3, [r2], #2
+1:  ldrh r3, [r2], #2
     add.w r12, r1, #BLOCK
     add.w r3, r3, r0
 2:  load r1, 0, r4, r5
@@ -74,7 +74,7 @@ function pqkem_m4_ntruprime_columns
     ldr.w r4, [r0, #4 * ROW]
     ldr.w r5, [r0, #6 * ROW]
     ldr.w r6, [r0, #8 * ROW]
-    ldr.w r2, [r0], #4            /* one of the five is at most 2m, and the others m */
+    ldr r2, [r0], #4            /* one of the five is at most 2m, and the others m */
     sadd16 r7, r3, r6
     ssub16 r3, r3, r6
     sadd16 r6, r4, r5
@@ -82,7 +82,7 @@ function pqkem_m4_ntruprime_columns
     sadd16 r5, r7, r6
     ssub16 r6, r7, r6
     sadd16 r7, r2, r5             /* 6m */
-    str.w r7, [r0, #-4]
+    str r7, [r0, #-4]
     sadd16 r2, r2, r2
     sadd16 r2, r2, r2
     ssub16 r5, r5, r2             /* 12m */
@@ -133,7 +133,11 @@ end_function pqkem_m4_ntruprime_columns
 
 /* Output `index` of the forward transform. */
 .macro put inverse, index, register
+    .if \index
     str.w \register, [r0, #(9 + \index * (1 - 2 * \inverse)) % 9 * BLOCK - 4]
+    .else
+    str \register, [r0, #-4]
+    .endif
 .endm
 
 /* void rows(int16_t *spectrum, size_t rows). Output: 3m. Every value is multiplied between the
@@ -166,7 +170,7 @@ function \name
     .if !\inverse
     ldr.w r12, [r0, #9 * BLOCK]
     .endif
-    ldr.w r2, [r0], #4
+    ldr r2, [r0], #4
     .if !\inverse
     scale 5, r12
     str.w r12, [r0, #9 * BLOCK - 4]
@@ -224,7 +228,7 @@ function pqkem_m4_ntruprime_columns_inverse
     ldr.w r4, [r1, #4 * ROW]
     ldr.w r5, [r1, #6 * ROW]
     ldr.w r6, [r1, #8 * ROW]
-    ldr.w r2, [r1], #4
+    ldr r2, [r1], #4
     sadd16 r7, r3, r6
     ssub16 r3, r3, r6
     sadd16 r6, r4, r5
@@ -237,7 +241,7 @@ function pqkem_m4_ntruprime_columns_inverse
     sadd16 r7, r5, r5
     sadd16 r7, r7, r7
     ssub16 r7, r2, r7             /* 5m */
-    str.w r7, [r1, #-4]
+    str r7, [r1, #-4]
     sadd16 r5, r5, r2
     sadd16 r2, r5, r6             /* 3m */
     ssub16 r5, r5, r6
@@ -263,7 +267,7 @@ function pqkem_m4_ntruprime_columns_inverse
     movt r0, #:upper16:pqkem_m4_ntruprime_returns
 1:  ldrh.w r12, [r0, #2]
     ldrh.w lr, [r0, #4]
-    ldrh.w r3, [r0], #6
+    ldrh r3, [r0], #6
     unpark r2, 0
     add.w r3, r3, r1
     add.w r12, r12, r2
