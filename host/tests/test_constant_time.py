@@ -7,13 +7,12 @@ from functools import cache
 
 import pytest
 
-from library import MODULE, SETS, build
+from library import MODULE, SETS
 from pqbench import paths, tools
 from pqbench.verify import check, cortex_m4, x86
-from pqbench.verify.emulator import AARCH64, Emulator
+from probes import M4_FLAGS, aarch64_choices, archive, load_aarch64
 
 PLANTED = MODULE / "tests" / "planted" / "faults.c"
-M4_FLAGS = ["-mcpu=cortex-m4", "-mthumb", "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"]
 # One set for each family's code paths and for each hash. The rest are behind --full.
 QUICK = {"ml-kem-768", "kyber-512-90s", "okai-1024", "saber", "espada", "ctru-768", "ntrulpr761"}
 full = pytest.mark.full
@@ -26,23 +25,13 @@ def each_set(quick):
     )
 
 
-def archive(preset, **variant):
-    return build(preset, "pqkem", **variant) / "libpqkem.a"
-
-
 @cache
 def cpu(kind):
     if kind == "m4":
         return cortex_m4.load(archive("m4"), M4_FLAGS, PLANTED)
     if kind == "x86":
         return x86.Native(archive("host"), PLANTED)
-    bare = ["-static", "-nostdlib", "-fno-builtin", "-Wl,-e,probe_run,--undefined=pqkem_set_at"]
-    library = archive("aarch64")
-    sources = check.PROBE / "memory.c", PLANTED
-    elf = check.link(
-        ["aarch64-linux-gnu-gcc", *bare], library, library.with_name("probe"), *sources
-    )
-    return Emulator(AARCH64, elf)
+    return load_aarch64(PLANTED)
 
 
 def faults(kind, name, backend, extensions=0):
@@ -56,14 +45,6 @@ def test_cortex_m4(name):
 
 def test_x25519():
     assert faults("m4", check.X25519, "m4") == []
-
-
-def aarch64_choices():
-    """No extension, all of them, and each of the tunings for particular cores."""
-    header = (MODULE / "src" / "arch" / "neon" / "cpu.h").read_text()
-    bits = {name: 1 << int(bit) for name, bit in re.findall(r"CPU_(\w+) \(1U << (\d+)\)", header)}
-    extensions = sum(bits.pop(name) for name in ("AES", "SHA256", "SHA512", "SHA3"))
-    return [0, extensions, *bits.values()]
 
 
 @each_set(QUICK)

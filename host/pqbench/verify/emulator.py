@@ -65,7 +65,7 @@ class Emulator:
                 self._memory[segment["p_vaddr"] : segment["p_vaddr"] + len(data)] = data
             table = image.get_section_by_name(".symtab")
             self._symbols = {symbol.name: symbol["st_value"] for symbol in table.iter_symbols()}
-        self._plain, self._traced = self._new_cpu(), self._new_cpu()
+        self.plain, self._traced = self._new_cpu(), self._new_cpu()
         tools.require(tools.CC)
         options = {"UNICORN": Path(unicorn.__file__).parent}
         built = build.cmake("verify-hooks", Path(__file__).parent, options)
@@ -98,7 +98,7 @@ class Emulator:
 
     def call(self, function: str, *arguments: int) -> int:
         """The low 32 bits of a function's result."""
-        return self._call(self._plain, function, *arguments)
+        return self._call(self.plain, function, *arguments)
 
     def run_traced(self) -> int:
         """probe_run, with the trace on."""

@@ -1,0 +1,148 @@
+"""Every Arm assembly function preserves what the ABI says, as the library really calls it."""
+
+import random
+import re
+from collections import Counter
+from functools import cache
+
+import pytest
+import unicorn
+
+from library import MODULE, SETS, run
+from pqbench.verify import check, cortex_m4
+from pqbench.verify.emulator import AARCH64, CORTEX_M4, RETURN
+from probes import M4_FLAGS, aarch64_choices, archive, load_aarch64
+
+PLANTED = MODULE / "tests" / "planted" / "careless.S"
+X25519 = MODULE / "tls" / "x25519" / "x25519_m4.S"
+CORE = [f"r{n}" for n in range(4, 12)]
+PRESERVED = {
+    "m4": CORE + [f"s{n}" for n in range(16, 32)],
+    "m4-no-fpu": CORE,
+    "aarch64": [f"x{n}" for n in range(18, 30)] + [f"d{n}" for n in range(8, 16)],
+}
+FLAGS = {
+    "m4": M4_FLAGS,
+    "m4-no-fpu": ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=soft"],
+    "aarch64": [],
+}
+# Kernels that fill their group, though no set calls them. Each can take two buffers and a count.
+UNCALLED = r"pqkem_m4_(pack15|ntruprime_mod3|mlwe_q(7681|12289)_(in_range|normalise_sum))"
+DETOUR = RETURN + 0x40  # holds a return instruction
+each_preset = pytest.mark.parametrize("preset", PRESERVED)
+
+
+def binutil(preset, name):
+    return ("aarch64-linux-gnu-" if preset == "aarch64" else "arm-none-eabi-") + name
+
+
+@cache
+def assembled(preset, source):
+    out = archive(preset).with_name(f"{source.name}.o")
+    includes = [f"-I{MODULE / folder}" for folder in ("include", "src", "tls")]
+    run(binutil(preset, "gcc"), *FLAGS[preset], *includes, "-c", source, "-o", out)
+    return out
+
+
+def functions(preset, *files):
+    """The global functions that came from .S files, in objects and archives."""
+    symbols = run(binutil(preset, "nm"), "--print-file-name", *files)
+    return set(re.findall(r"\.S\.o(?:bj)?:\w+ [TW] (\w+)", symbols))
+
+
+class Watch:
+    """Gives a function random values in the registers that it must preserve, and compares them
+    when it returns, by way of DETOUR. The caller then gets its own values back."""
+
+    def __init__(self, preset, names, calls_per_site):
+        if preset == "aarch64":
+            self.emulator, architecture = load_aarch64(PLANTED), AARCH64
+        else:
+            self.emulator = cortex_m4.load(archive(preset), FLAGS[preset], PLANTED)
+            architecture = CORTEX_M4
+        self.faults, self.reached, self.sites = set(), set(), Counter()
+        self._limit, self._thumb, self._frames = calls_per_site, architecture.thumb, []
+        self._names = ["sp", *PRESERVED[preset]]
+        self._sp, *self._kept = map(architecture.register, self._names)
+        self._lr = architecture.register("lr")
+        self._random = random.Random(1)
+        cpu = self.emulator.plain
+        cpu.mem_write(DETOUR, bytes.fromhex("7047" if self._thumb else "c0035fd6"))
+        cpu.hook_add(unicorn.UC_HOOK_BLOCK, self._leave, None, DETOUR, DETOUR)
+        for name in names:
+            start = self.emulator.address(name) & ~1
+            cpu.hook_add(unicorn.UC_HOOK_BLOCK, self._enter, name, start, start)
+
+    def _enter(self, cpu, _address, _size, name):
+        site = name, cpu.reg_read(self._lr)
+        self.sites[site] += 1
+        if self.sites[site] > self._limit:
+            return
+        own = {r: cpu.reg_read(r) for r in (self._sp, self._lr, *self._kept)}
+        given = {r: self._random.getrandbits(32 if self._thumb else 64) for r in self._kept}
+        cpu.reg_write_batch([*given.items(), (self._lr, DETOUR | self._thumb)])
+        self._frames.append((name, own, {self._sp: own[self._sp], **given}))
+
+    def _leave(self, cpu, _address, _size, _data):
+        name, own, given = self._frames.pop()
+        for register, (number, value) in zip(self._names, given.items(), strict=True):
+            if cpu.reg_read(number) != value:
+                self.faults.add((name, register))
+        cpu.reg_write_batch(list(own.items()))
+        self.reached.add(name)
+
+    def operate(self, operations):
+        for operation in operations:
+            self.emulator.call("probe_load", operation, 0)
+            assert self.emulator.call("probe_run", 0) == 0
+
+    def exchange(self, name, backend, extensions=0):
+        self.sites.clear()
+        descriptor = self.emulator.address(f"pqkem_{name.replace('-', '_')}")
+        slot = check.BACKENDS.index(backend)
+        assert self.emulator.call("probe_open", descriptor, slot, extensions) & 0xFF
+        self.operate(range(len(check.OPERATIONS)))
+
+
+@each_preset
+@pytest.mark.parametrize("calls_per_site", [2, pytest.param(float("inf"), marks=pytest.mark.full)])
+def test_registers_are_preserved(preset, calls_per_site):
+    extra = [] if preset == "aarch64" else [assembled(preset, X25519)]
+    names = functions(preset, archive(preset), *extra)
+    assert names
+    watch = Watch(preset, names, calls_per_site)
+    if preset == "aarch64":
+        for extensions in aarch64_choices():
+            for name in SETS:
+                watch.exchange(name, "neon", extensions)
+    else:
+        for name in SETS:
+            watch.exchange(name, "m4")
+        watch.operate(len(check.OPERATIONS) + i for i, _ in enumerate(check.X25519_OPERATIONS))
+        for name in filter(re.compile(UNCALLED).fullmatch, names):
+            watch.emulator.call(name, RETURN - 0x8000, RETURN - 0x4000, 64)
+    assert watch.faults == set()
+    assert not names - watch.reached, f"never called: {sorted(names - watch.reached)}"
+
+
+@each_preset
+def test_planted_faults_are_found(preset):
+    names = functions(preset, assembled(preset, PLANTED))
+    watch = Watch(preset, names, 1)
+    for name in names:
+        watch.emulator.call(name)
+    assert watch.reached == names
+    assert watch.faults == {(f"planted_{r}", r) for r in ("sp", *PRESERVED[preset])}
+
+
+def naming_x18(*objects):
+    listing = run("aarch64-linux-gnu-objdump", "-d", "--no-show-raw-insn", *objects)
+    return re.findall(r"^.*\t.*\b[xw]18\b.*$", listing, re.MULTILINE)
+
+
+def test_no_instruction_names_x18():
+    """Saving it first would not do: a signal handler may need it at any moment."""
+    objects = list(archive("aarch64").parent.glob("CMakeFiles/pqkem*/**/*.S.o"))
+    assert functions("aarch64", *objects) == functions("aarch64", archive("aarch64"))
+    assert naming_x18(*objects) == []
+    assert len(naming_x18(assembled("aarch64", PLANTED))) == 1
