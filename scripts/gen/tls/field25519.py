@@ -57,7 +57,7 @@ def _subtract() -> Routine:
     excess = routine.op("and.w", routine.op("sbc.w", words[0], words[0]), last="#38")
     routine.store(0, routine.op("subs.w", words[0], excess))
     for index in range(1, 8):
-        routine.store(index, routine.op("sbcs.w", words[index], last="#0"))
+        routine.store(index, routine.op("sbcs", words[index], last="#0"))
     return routine
 
 

@@ -381,19 +381,19 @@ routine fe_sub
     and.w r2, r1, #38
     subs.w r12, r5, r2
     str.w r12, [r0, #0]
-    sbcs.w r6, r8, #0
+    sbcs r6, r8, #0
     str.w r6, [r0, #4]
-    sbcs.w r1, r11, #0
+    sbcs r1, r11, #0
     str.w r1, [r0, #8]
-    sbcs.w r5, r4, #0
+    sbcs r5, r4, #0
     str.w r5, [r0, #12]
-    sbcs.w r2, r9, #0
+    sbcs r2, r9, #0
     str.w r2, [r0, #16]
-    sbcs.w r12, r3, #0
+    sbcs r12, r3, #0
     str.w r12, [r0, #20]
-    sbcs.w r8, r10, #0
+    sbcs r8, r10, #0
     str.w r8, [r0, #24]
-    sbcs.w r6, r7, #0
+    sbcs r6, r7, #0
     str.w r6, [r0, #28]
     bx lr
 end_routine fe_sub

@@ -148,7 +148,9 @@ class Function:
 
     def add(self, name: str, *operands: Operand, written: int = 0, changed: int = 0) -> None:
         parts = ", ".join("{}" if isinstance(o, Value) else o for o in operands)
-        text = f"{name}{'.w' * (name in MAY_BE_NARROW)} {parts}"
+        # Post-indexed accesses have no narrow form, and Clang 14 refuses the suffix on bytes.
+        wide = name in MAY_BE_NARROW and not (name in ("ldrb", "strb") and "], #" in parts)
+        text = f"{name}{'.w' * wide} {parts}"
         values = [o for o in operands if isinstance(o, Value)]
         self.body.append(Instruction(text, values, written, changed))
 

@@ -72,7 +72,7 @@ function pqkem_ctru_m4_round_ctru10
     uadd16 r10, r7, r10
     uadd16 r11, r8, r11
     uadd16 r12, r9, r12
-    ldrb.w r9, [r2], #1
+    ldrb r9, [r2], #1
     orr r9, r9, r9, lsl #15
     and r8, r5, r9, lsr #0
     movw r7, #1729
@@ -133,7 +133,7 @@ function pqkem_ctru_m4_round_ctru11
     uadd16 r10, r7, r10
     uadd16 r11, r8, r11
     uadd16 r12, r9, r12
-    ldrb.w r9, [r2], #1
+    ldrb r9, [r2], #1
     orr r9, r9, r9, lsl #15
     and r8, r5, r9, lsr #0
     movw r7, #1729
@@ -191,7 +191,7 @@ function pqkem_ctru_m4_round_cntr10
     ldr.w r8, [r0, #4]
     ldr.w r9, [r0, #8]
     ldr.w r10, [r0, #12]
-    ldrb.w r11, [r2], #1
+    ldrb r11, [r2], #1
     orr r11, r11, r11, lsl #15
     smlawb r12, r3, r7, r4
     smlawt r7, r3, r7, r4
@@ -369,7 +369,7 @@ function pqkem_ctru_m4_decode10
     sel r5, r12, r5
     unpark r12, 2
     orr r5, r12, r5, lsr #4
-    strb.w r5, [r0], #1
+    strb r5, [r0], #1
     unpark r5, 0
     cmp.w r1, r5
     bne.w 1b
@@ -523,7 +523,7 @@ function pqkem_ctru_m4_decode11
     sel r5, r12, r5
     unpark r12, 2
     orr r5, r12, r5, lsr #4
-    strb.w r5, [r0], #1
+    strb r5, [r0], #1
     unpark r5, 0
     cmp.w r1, r5
     bne.w 1b
