@@ -21,6 +21,8 @@ endif()
 set(folders "")
 if(CONFIG_PQKEM_BACKEND_M4)
   set(folders m4)
+  # GCC's default. Without it, Clang would choose the portable code in <pqkem/config.h>.
+  zephyr_compile_options(-munaligned-access)
 endif()
 pqkem_sources(sources definitions SETS ${sets} FOLDERS ${folders})
 
