@@ -48,6 +48,16 @@ def build(preset, *targets, name=None, options=()):
     return folder
 
 
+def build_m4(compiler, level, fpu, target):
+    tools.require(tools.CLANG)
+    options = (
+        f"-DPQKEM_M4_CLANG={int(compiler == 'clang')}",
+        f"-DPQKEM_M4_FPU={fpu}",
+        f"-DCMAKE_C_FLAGS_RELEASE=-{level}",
+    )
+    return build("m4", target, name=f"m4-{compiler}-{level}-{fpu}", options=options)
+
+
 @cache
 def module():
     library = ctypes.CDLL(str(build("host", "pqkem_module") / "tests" / "libpqkem_module.so"))

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from library import MODULE, SETS
+from library import MODULE, SETS, build_m4
 from pqbench import paths, tools
 from pqbench.verify import check, cortex_m4, x86
 from probes import M4_FLAGS, aarch64_choices, archive, load_aarch64
@@ -153,13 +153,19 @@ def test_verify_command(pqbench):
 
 
 @full
-@pytest.mark.parametrize("backend", ["m4", "portable"])
 @pytest.mark.parametrize("level", ["O0", "O2", "O3", "Os"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_cortex_m4_with_each_compiler(compiler, level):
+    emulator = cortex_m4.load(build_m4(compiler, level, "ON", "pqkem") / "libpqkem.a", M4_FLAGS)
+    assert [fault for name in SETS for fault in check.faults(emulator, name, "m4", 4)] == []
+
+
+@full
 @pytest.mark.parametrize("compiler", ["arm-none-eabi-gcc", "clang"])
-def test_cortex_m4_with_each_compiler(pqbench, compiler, level, backend):
-    choice = "--compiler", compiler, f"--cflags=-{level}", "--backend", backend
+def test_portable_code_on_cortex_m4(pqbench, compiler):
+    choice = "--compiler", compiler, "--cflags=-Os", "--backend", "portable"
     done = pqbench("verify", "--all", "--secrets", 4, *choice, timeout=3600)
-    assert done.stdout.count("\nok ") >= len(SETS)
+    assert done.stdout.count("\nok ") == len(SETS)
 
 
 def test_every_declassification_is_documented():

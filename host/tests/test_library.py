@@ -4,14 +4,15 @@ import json
 import platform
 import re
 import subprocess
+from functools import cache
 
 import pytest
 
-from library import DIGESTS, MODULE, SETS, build, run
+from library import DIGESTS, MODULE, SETS, build, build_m4, run
 from pqbench import tools
 
 QEMU_M4 = "qemu-system-arm -M mps2-an386 -display none -serial none -monitor none -semihosting"
-SANITIZE = "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+SANITIZE = "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
 x86_only = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 host")
 
 
@@ -19,14 +20,24 @@ def c_tests(folder):
     assert "100% tests passed" in run("ctest", "--test-dir", folder, "--output-on-failure", "-j2")
 
 
-def digests(folder, cases, *emulator):
+def digests(folder, cases, *emulator, backend=()):
     """The digest of that many exchanges, by set and backend."""
     program = folder / "tests" / "print_digests"
     if "m4" in folder.name:
         text = run(*QEMU_M4.split(), "-kernel", program, "-append", cases)
     else:
-        text = run(*emulator, program, cases)
+        text = run(*emulator, program, cases, *backend)
     return {(name, backend): digest for name, backend, digest in map(str.split, text.splitlines())}
+
+
+def relink(compiler, preset, folder, source, wrapped):
+    """Links print_digests into `folder`, with one function replaced."""
+    tests = MODULE / "tests"
+    sources = [tests / "support" / f"{name}.c" for name in ("print_digests", "test", "transcript")]
+    flags = ["-static", f"-I{MODULE / 'include'}", f"-I{MODULE / 'src'}", f"-Wl,--wrap={wrapped}"]
+    (folder / "tests").mkdir()
+    archive = build(preset, "pqkem") / "libpqkem.a"
+    run(compiler, *flags, *sources, tests / source, archive, "-o", folder / "tests/print_digests")
 
 
 def assert_recorded(found, backends):
@@ -58,6 +69,11 @@ def test_aarch64_cores(cpu):
     assert_recorded(found, ["portable", "neon"])
 
 
+def test_aarch64_without_extensions(tmp_path):
+    relink("aarch64-linux-gnu-gcc", "aarch64", tmp_path, "support/no_extensions.c", "getauxval")
+    assert_recorded(digests(tmp_path, 1, "qemu-aarch64", backend=["neon"]), ["neon"])
+
+
 @pytest.mark.full
 def test_sanitizers_with_gcc():
     options = ("-DCMAKE_C_COMPILER=gcc", f"-DCMAKE_C_FLAGS_RELEASE={SANITIZE}")
@@ -69,23 +85,21 @@ def test_sanitizers_with_gcc():
 @pytest.mark.parametrize("level", ["O0", "O1", "O2", "O3", "Os"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_cortex_m4_compilers(compiler, level, fpu):
-    tools.require(tools.CLANG)
-    options = (
-        f"-DPQKEM_M4_CLANG={int(compiler == 'clang')}",
-        f"-DPQKEM_M4_FPU={fpu}",
-        f"-DCMAKE_C_FLAGS_RELEASE=-{level}",
-    )
-    folder = build("m4", "api_sets", name=f"m4-{compiler}-{level}-{fpu}", options=options)
+    folder = build_m4(compiler, level, fpu, "api_sets")
     assert " 0 wrong" in run(*QEMU_M4.split(), "-kernel", folder / "tests" / "api_sets")
+
+
+@cache
+def host_digests(cases):
+    return digests(build("host", "print_digests"), cases)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize(("preset", "cases"), [("m4", 1000), ("aarch64", 1000), ("host", 10000)])
 def test_many_cases_match_portable(preset, cases):
-    reference = digests(build("host", "print_digests"), cases)
-    found = reference
+    found = reference = host_digests(cases)
     if preset != "host":
-        found = digests(build(preset, "print_digests"), cases, "qemu-aarch64")
+        found = digests(build(preset, "print_digests"), cases, "qemu-aarch64", backend=["neon"])
     assert {name for name, _ in found} == set(SETS)
     for (name, backend), digest in found.items():
         assert digest == reference[name, "portable"] != "0" * 16, (name, backend)
@@ -151,15 +165,7 @@ def test_refused_sets(tmp_path, sets, message):
 
 
 def test_digests_catch_a_weak_rejection_mask(tmp_path):
-    support = MODULE / "tests" / "support"
-    sources = [support / f"{name}.c" for name in ("print_digests", "test", "transcript")]
-    sources.append(MODULE / "tests" / "planted" / "weak_mask.c")
-    (tmp_path / "tests").mkdir()
-    flags = [f"-I{MODULE / 'include'}", f"-I{MODULE / 'src'}", "-Wl,--wrap=pqkem_copy_if"]
-    archive = build("host", "pqkem") / "libpqkem.a"
-    run("cc", *flags, *sources, archive, "-o", tmp_path / "tests" / "print_digests")
+    relink("cc", "host", tmp_path, "planted/weak_mask.c", "pqkem_copy_if")
     recorded = json.loads(DIGESTS.read_bytes())
-    found = digests(tmp_path, 1)
-    assert {name for (name, _), d in found.items() if d != recorded[name]["transcript"]} == set(
-        SETS
-    )
+    found = digests(tmp_path, 1).items()
+    assert {name for (name, _), d in found if d != recorded[name]["transcript"]} == set(SETS)
