@@ -8,8 +8,10 @@ from elftools.elf.elffile import ELFFile
 from fake_board import m4_image, vectors
 from pqbench.board import renode
 from pqbench.errors import PqbenchError
+from pqbench.firmware import images
 from pqbench.firmware.collect import collect
 from pqbench.firmware.session import Session
+from pqbench.sets import all_sets
 from pqbench.targets import Request
 
 UNDEFINED_INSTRUCTION = b"\xff\xde"
@@ -56,3 +58,12 @@ def test_known_answers(pqbench, tmp_path):
 
 def test_the_description_names_nothing_to_download():
     assert not [path for path in renode.DESCRIPTIONS.iterdir() if "://" in path.read_text()]
+
+
+@pytest.mark.full
+def test_every_set_gives_its_known_answer():
+    """Renode mistakes a few instructions, which the kernels therefore avoid."""
+    with renode.started(images.bare_metal(all_sets(), "m4").elf) as link:
+        session = Session(link)
+        for name in all_sets():
+            assert [message.kind for message in session.ask(f"verify {name}")] == ["verified"]
