@@ -154,12 +154,12 @@ function pqkem_m4_ntruprime_join
     sub.w r10, r1, #3 * BLOCK
 3:  cmp.w r11, #6
     bne.w 4f
-    mov.w r1, sp
+    add.w r1, sp, #0 /* Renode 1.16 rejects mov.w from sp */
 4:  join_block 1
     add.w r11, r11, #2
     cmp.w r11, #6
     blo.w 1b
-    mov.w r1, sp
+    add.w r1, sp, #0
     b.w 1b
 5:  add.w sp, sp, #BLOCK
     pop.w {r4-r11, pc}
