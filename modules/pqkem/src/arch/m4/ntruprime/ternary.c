@@ -10,18 +10,28 @@
 
 /* `spare` has room for 2 * words words. */
 static void karatsuba(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t words,
-                      uint32_t *spare)
+                      uint32_t *spare);
+
+/* Inlined, so that a leaf adds no frame: one more would pass PQKEM_STACK_BYTES. */
+static inline __attribute__((always_inline)) void
+descend(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t words, uint32_t *spare)
 {
     if (words == LEAF_WORDS) {
         pqkem_m4_ntruprime_trits_multiply(out, a, b);
-        return;
+    } else {
+        karatsuba(out, a, b, words, spare);
     }
+}
+
+static void karatsuba(uint32_t *out, const uint32_t *a, const uint32_t *b, size_t words,
+                      uint32_t *spare)
+{
     const size_t half = words / 2;
     pqkem_m4_ntruprime_trits_subtract(out, a, a + half, half);
     pqkem_m4_ntruprime_trits_subtract(out + half, b + half, b, half);
-    karatsuba(spare, out, out + half, half, spare + words);
-    karatsuba(out, a, b, half, spare + words);
-    karatsuba(out + words, a + half, b + half, half, spare + words);
+    descend(spare, out, out + half, half, spare + words);
+    descend(out, a, b, half, spare + words);
+    descend(out + words, a + half, b + half, half, spare + words);
     pqkem_m4_ntruprime_trits_combine(out, spare, half);
 }
 
@@ -32,7 +42,9 @@ static inline uint32_t thirds(uint32_t pair)
     return pair * 21846 & 0xC000C000;
 }
 
-static void spread_factors(uint32_t *a, uint32_t *b, const uint32_t *pairs, const uint32_t *other)
+/* This and the next keep their spills out of the frame that lies under the recursion. */
+__attribute__((noinline)) static void spread_factors(uint32_t *a, uint32_t *b,
+                                                     const uint32_t *pairs, const uint32_t *other)
 {
     for (size_t i = 0; i < WORDS; i++) {
         const uint32_t low = (uint32_t)__sadd16((int32_t)pairs[2 * i], NTRUP_HALF_Q * 0x10001);
@@ -57,15 +69,8 @@ static void spread_factors(uint32_t *a, uint32_t *b, const uint32_t *pairs, cons
     a[WORDS - 1] = b[WORDS - 1] = 0;
 }
 
-static void multiply(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t *other,
-                     uint32_t *scratch)
+__attribute__((noinline)) static void fold(uint8_t packed[NTRUP_PACKED], uint32_t *product)
 {
-    uint32_t *a = scratch + NTRUP_PACKED / 4;
-    uint32_t *b = a + WORDS;
-    uint32_t *product = b + WORDS;
-    spread_factors(a, b, (const uint32_t *)wide, other);
-    karatsuba(product, a, b, WORDS, product + 2 * WORDS);
-
     /* x^761 = x + 1. Coefficient 760 does not fold onto the constant: twice more cancels it. */
     const uint32_t *high = product + (NTRUP_P - 1) / 4;
     uint32_t word = high[0];
@@ -77,6 +82,17 @@ static void multiply(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t
         packed[i] = (uint8_t)(fields | fields >> 12);
         word = next;
     }
+}
+
+static void multiply(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t *other,
+                     uint32_t *scratch)
+{
+    uint32_t *a = scratch + NTRUP_PACKED / 4;
+    uint32_t *b = a + WORDS;
+    uint32_t *product = b + WORDS;
+    spread_factors(a, b, (const uint32_t *)wide, other);
+    karatsuba(product, a, b, WORDS, product + 2 * WORDS);
+    fold(packed, product);
 }
 
 const struct pqkem_ntruprime_ternary pqkem_ntruprime_ternary_m4 = {multiply};
