@@ -31,5 +31,10 @@ def centred(value: int, modulus: int) -> int:
     return (value + modulus // 2) % modulus - modulus // 2
 
 
+def companion(w: int, q: int, bits: int) -> int:
+    """round(w * 2^bits / q), for Barrett's multiplication by w."""
+    return ((w << bits + 1) + q) // (2 * q)
+
+
 def bit_reverse(value: int, bits: int) -> int:
     return int(f"{value:0{bits}b}"[::-1], 2) if bits else 0

@@ -1,17 +1,13 @@
 """Constants of the AVX2 and NEON kernels. Their field.h describes the layout."""
 
-from gen.common import SRC, c_array, notice
+from gen.common import SRC, c_array, companion, notice
 from gen.ctru.field import KEY_SCALE, MAIN, SECOND, Field, subtree
 
 RADIX = 2**16  # a product of blocks divides by it
 
 
-def companion(field: Field, value: int) -> int:
-    return (value * 2**16 + field.q) // (2 * field.q)
-
-
 def factor(field: Field, lanes: list[int]) -> list[int]:
-    return lanes + [companion(field, value) for value in lanes]
+    return lanes + [companion(value, field.q, 15) for value in lanes]
 
 
 def twiddles(field: Field, nodes: list[int], inverse: bool) -> list[int]:

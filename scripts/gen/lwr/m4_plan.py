@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from gen.common import centred
-from gen.lwr.rings import RINGS, SMALL_256, Ring, companion, require
+from gen.common import centred, companion
+from gen.lwr.rings import RINGS, SMALL_256, Ring, require
 
 LIMIT = 1 << 31
 

@@ -1,7 +1,7 @@
 """The plan of arch/neon/lwr/ring256.c, and the check of its bounds."""
 
-from gen.common import SRC, c_array, c_header, centred
-from gen.lwr.rings import RINGS, companion, require
+from gen.common import SRC, c_array, c_header, centred, companion
+from gen.lwr.rings import RINGS, require
 
 RING = RINGS[256]
 ROOT = 80

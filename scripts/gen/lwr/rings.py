@@ -10,11 +10,6 @@ def require(condition: bool, problem: str) -> None:
         raise ValueError(problem)
 
 
-def companion(w: int, q: int, bits: int) -> int:
-    """round(w * 2^bits / q), for Barrett's multiplication by w."""
-    return ((w << bits + 1) + q) // (2 * q)
-
-
 @dataclass(frozen=True)
 class Ring:
     n: int

@@ -3,8 +3,8 @@
 from itertools import combinations
 from math import ceil
 
-from gen.common import SRC, c_array, c_header, centred
-from gen.lwr.rings import PRIME_PAIR, RINGS, Ring, companion, require
+from gen.common import SRC, c_array, c_header, centred, companion
+from gen.lwr.rings import PRIME_PAIR, RINGS, Ring, require
 
 LIMIT = (1 << 15) - 1
 CHUNK = 4  # as in negacyclic.h

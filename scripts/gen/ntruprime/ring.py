@@ -50,8 +50,3 @@ def column_blocks(column: int, residue: int) -> list[int]:
     size, modulus = (90, 9) if column < 9 else (10, 1)
     blocks = [i for i in range(residue, size, 5) if (i - column) % modulus == 0]
     return sorted(blocks, key=lambda i: i % 2)
-
-
-def companion(value: int) -> int:
-    """round(2^15 * value / q), for Barrett multiplication."""
-    return (value * 2**16 + Q) // (2 * Q)

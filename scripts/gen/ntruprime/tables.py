@@ -1,6 +1,6 @@
 """Constants and tables for the C code."""
 
-from gen.common import SRC, c_array, c_header, notice
+from gen.common import SRC, c_array, c_header, companion, notice
 from gen.ntruprime import networks, radix, ring
 
 ZERO = 255  # a block that the forward transform knows to be zero, or that the inverse drops
@@ -36,7 +36,7 @@ def code(name: str, modulus: int) -> str:
 
 def files() -> dict[str, str]:
     factors = "".join(f"#define NTRUP_{k} ({v})\n" for k, v in ring.FACTORS.items())
-    weights = nested([[w, ring.companion(w)] for w in ring.WEIGHTS])
+    weights = nested([[w, companion(w, ring.Q, 15)] for w in ring.WEIGHTS])
     sorting = "".join(
         c_array(f"static const uint8_t {name}[{len(pairs)}][2]", nested([list(p) for p in pairs]))
         for name, pairs in {

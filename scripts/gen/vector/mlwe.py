@@ -7,7 +7,7 @@ wherever 16 bits could overflow, and checks the ranges that the other kernels re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from gen.common import SRC, bit_reverse, c_array, c_header, centred, notice
+from gen.common import SRC, bit_reverse, c_array, c_header, centred, companion, notice
 
 ZETAS = {3329: 17, 7681: 3844, 12289: 1260}
 LIMIT = 2**15 - 1
@@ -30,17 +30,14 @@ class Ring:
         """How many layers join whole vecs."""
         return self.vecs.bit_length() - 1
 
-    def companion(self, w: int) -> int:
-        return round(Fraction(w << 15, self.q))
-
     def factor(self, values: list[int]) -> list[int]:
         values = [centred(w, self.q) for w in values]
-        return values + [self.companion(w) for w in values]
+        return values + [companion(w, self.q, 15) for w in values]
 
     def product_bound(self, bound: int, w: int) -> int:
         """Of v16_mul_factor."""
         w = centred(w, self.q)
-        error = abs(w - Fraction(self.companion(w) * self.q, 2**15))
+        error = abs(w - Fraction(companion(w, self.q, 15) * self.q, 2**15))
         return int(Fraction(self.q, 2) + bound * error)
 
     def twiddle(self, layer: int, pair: int, sign: int) -> int:
