@@ -51,7 +51,10 @@ static void prepare_secret(struct pqkem_call *call, void *prepared, const uint8_
 /* Draws until g has an inverse modulo 3. Leaves Small(g) in `g`, and the inverse in `poly`. */
 static enum pqkem_status draw_g(struct pqkem_call *call, uint8_t *g, int16_t *poly, uint8_t *words)
 {
-    for (uint32_t invertible = 0; !invertible;) {
+    /* An honest source fails one attempt in 2^30, so one that fails this many is stuck. */
+    enum { MAX_ATTEMPTS = 8 };
+    uint32_t invertible = 0;
+    for (unsigned attempt = 0; attempt < MAX_ATTEMPTS && !invertible; attempt++) {
         const enum pqkem_status status = pqkem_draw(call, words, NTRUP_WORDS_BYTES);
         if (status != PQKEM_OK) {
             return status;
@@ -65,7 +68,7 @@ static enum pqkem_status draw_g(struct pqkem_call *call, uint8_t *g, int16_t *po
         invertible = pqkem_ntruprime_invert3(call, poly);
         pqkem_declassify(&invertible, sizeof invertible, PQKEM_PUBLIC_KEYGEN_RETRY);
     }
-    return PQKEM_OK;
+    return invertible ? PQKEM_OK : PQKEM_ERR_RANDOM;
 }
 
 /* Draws f, v and rho into the key, and leaves Small(g) in `g` and 3f in `poly`. */

@@ -112,6 +112,22 @@ static void failing_source(void)
     keygen_fails(PQKEM_ERR_RANDOM, pk_len, sk_len);
 }
 
+/* Bytes of 0x20 give sntrup761 the g that is zero. It gives up, so that this test always ends. */
+static int draw_stuck(void *arg, uint8_t *out, size_t len)
+{
+    (void)arg;
+    memset(out, 0x20, len);
+    return ++draws > 100;
+}
+
+static void stuck_source(void)
+{
+    draws = 0;
+    start(sizeof work, draw_stuck);
+    const enum pqkem_status status = pqkem_keygen(&ctx, out1, pk_len, out2, sk_len);
+    CHECK(draws <= 100 && (status == PQKEM_OK || status == PQKEM_ERR_RANDOM));
+}
+
 static void short_work_areas(const struct pqkem_secret_key *key)
 {
     start(set->operation_work_bytes[PQKEM_OP_KEYGEN] - 1, draw);
@@ -205,6 +221,7 @@ int main(void)
         CHECK(pqkem_encaps(&ctx, ct, ct_len, ss, ss_len, pk, pk_len) == PQKEM_OK);
         wrong_lengths(&key);
         failing_source();
+        stuck_source();
         short_work_areas(&key);
         start(sizeof work, draw);
         wrong_arguments(&key);
