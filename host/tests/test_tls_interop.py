@@ -114,6 +114,16 @@ def test_psk_with_key_exchange():
     assert talked(server, DEFAULT)
 
 
+@pytest.mark.parametrize("classical", [False, True])
+def test_client_that_checks_no_certificate_insists_on_its_psk(classical):
+    settings = {"psk": PSK, "unverified": 1, "classical": classical}
+    with openssl.server(*certificates().untrusted.options()) as port:
+        client = our_client(port, **settings)
+    assert not client.ok and "Cannot shake hands" in client.text
+    with openssl.server("-nocert", *OPENSSL_PSK) as port:
+        assert talked(our_client(port, **settings), DEFAULT, "olleh")
+
+
 @pytest.mark.parametrize(("classical", "group"), [(False, DEFAULT), (True, "classical 0000")])
 def test_client_offers_psk_without_key_exchange_only_if_allowed(classical, group):
     with openssl.server("-nocert", *OPENSSL_PSK, "-allow_no_dhe_kex", "-prefer_no_dhe_kex") as port:

@@ -6,6 +6,7 @@
  * groups: names or code points, with colons between them.
  * ca, cert, key: files. psk: the key, as text, of the identity "test".
  * connections: how many to make. Later ones resume with a ticket.
+ * unverified: check no certificate, as an application that only ever had a PSK might.
  * lax: ask Mbed TLS for TLS 1.2, plain PSK and early data, as an older application might.
  *
  * A client sends a line. A server sends back what it gets. */
@@ -119,6 +120,9 @@ static void apply_options(int endpoint)
         need(mbedtls_ssl_conf_psk(&config, (const uint8_t *)psk, strlen(psk),
                                   (const uint8_t *)"test", strlen("test")),
              "use that PSK");
+    }
+    if (option("unverified")) {
+        mbedtls_ssl_conf_authmode(&config, MBEDTLS_SSL_VERIFY_NONE);
     }
     if (option("lax")) {
         mbedtls_ssl_conf_min_tls_version(&config, MBEDTLS_SSL_VERSION_TLS1_2);
