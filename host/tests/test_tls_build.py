@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from pqbench import paths, sets
+from pqbench import paths, sets, tools
 from pqbench.errors import PqbenchError
 from pqbench.tls import firmware, mbedtls
 from tls_peers import built, run
@@ -78,6 +78,15 @@ def test_other_mbedtls_stops_the_build(copy, file, old, new, message):
 def test_unfit_group_stops_the_build(copy, group, message):
     done = configure(copy, f"-DPQKEM_TLS_GROUPS={group}")
     assert not done.ok and message in done.text
+
+
+def test_x25519_follows_the_compiler_and_not_the_name_of_the_processor(copy):
+    tools.require(tools.ARM_GCC)
+    toolchain = copy.parent / "toolchain.cmake"
+    ours = paths.LIBRARY / "cmake" / "cortex-m4.cmake"
+    toolchain.write_text(f'include("{ours}")\nset(CMAKE_SYSTEM_PROCESSOR ARM)\n')
+    assert configure(copy, "-DPQKEM_PORTABLE_ONLY=OFF", f"-DCMAKE_TOOLCHAIN_FILE={toolchain}").ok
+    assert "x25519_m4.S" in (copy.parent / "build" / "build.ninja").read_text()
 
 
 def test_every_set_that_may_have_a_private_group_has_one():

@@ -41,8 +41,11 @@ pqkem_tls_groups(default_ids "${CMAKE_CURRENT_BINARY_DIR}" SETS ${sets}
                  DEFAULT ${PQKEM_TLS_GROUPS} OPTIONAL ${PQKEM_TLS_OPTIONAL_GROUPS})
 target_sources(pqkem_mbedtls PRIVATE mbedtls/hooks.c mbedtls/policy.c src/curve.c src/exchange.c
                                      src/groups.c)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|cortex)" OR CONFIG_ARM)
+get_target_property(kem_sources pqkem SOURCES)
+if(kem_sources MATCHES "/src/arch/m4/")
   target_sources(pqkem_mbedtls PRIVATE x25519/x25519_m4.S)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Generic")
   # Higher levels add kilobytes here, and no speed.
   target_compile_options(pqkem_mbedtls PRIVATE -Os)
 endif()
