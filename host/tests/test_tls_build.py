@@ -107,6 +107,9 @@ def compile_with(tmp_path, source, settings, *flags):
     return run("cc", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", *words, entry["file"])
 
 
+WEAK_FALLBACK = "#define CONFIG_MBEDTLS_PSA_CRYPTO_EXTERNAL_RNG_ALLOW_NON_CSPRNG"
+LEGACY_RNG = """#define CONFIG_MBEDTLS_PSA_CRYPTO_LEGACY_RNG
+#define CONFIG_MBEDTLS_ENTROPY_POLL_ZEPHYR"""
 DTLS = "#define MBEDTLS_SSL_PROTO_DTLS"
 NO_TLS_1_3 = "#undef MBEDTLS_SSL_PROTO_TLS1_3"
 NO_KEY_EXCHANGE = "\n".join(
@@ -119,6 +122,8 @@ NO_KEY_EXCHANGE = "\n".join(
     ("settings", "message"),
     [
         (DTLS, "DTLS 1.2, which cannot be made post-quantum"),
+        (WEAK_FALLBACK, "not cryptographic"),
+        (LEGACY_RNG, "not cryptographic"),
         (NO_TLS_1_3, "KEM groups need MBEDTLS_SSL_PROTO_TLS1_3"),
         (NO_KEY_EXCHANGE, "one of its ephemeral key exchange modes"),
         ("#define MBEDTLS_SSL_OUT_CONTENT_LEN 1500", "too small for X25519MLKEM768"),

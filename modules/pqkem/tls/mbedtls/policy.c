@@ -9,6 +9,15 @@
 #include "pqkem_tls_groups.h"
 #include "ssl_kem.h"
 
+/* With either of these, Zephyr answers a failure of its entropy driver with sys_rand_get. */
+#if (defined(CONFIG_MBEDTLS_PSA_CRYPTO_EXTERNAL_RNG_ALLOW_NON_CSPRNG) || \
+     (defined(CONFIG_MBEDTLS_PSA_CRYPTO_LEGACY_RNG) &&                   \
+      defined(CONFIG_MBEDTLS_ENTROPY_POLL_ZEPHYR))) &&                   \
+    !defined(CONFIG_PQKEM_ALLOW_TEST_RANDOM)
+#error "pqkem: PSA could fall back to a generator that is not cryptographic. Set \
+CONFIG_MBEDTLS_PSA_CRYPTO_EXTERNAL_RNG=y, without its ALLOW_NON_CSPRNG."
+#endif
+
 #if defined(MBEDTLS_SSL_PROTO_DTLS) && !defined(PQKEM_TLS_ALLOW_DTLS)
 #error "Mbed TLS has only DTLS 1.2, which cannot be made post-quantum. Turn DTLS off \
 (MBEDTLS_SSL_PROTO_DTLS), or set PQKEM_TLS_ALLOW_DTLS to keep it with classical key exchange."
