@@ -10,7 +10,7 @@
 
 /* The stack that a call may use below the core, in an optimised build. The core wipes this much
  * afterwards, so anything larger than a few words belongs in the work area. */
-#define PQKEM_STACK_BYTES PQKEM_PER_BUILD(1024, 512, 4096)
+#define PQKEM_STACK_BYTES PQKEM_PER_BUILD(1024, 640, 4096)
 
 struct pqkem_call {
     const struct pqkem_ctx *ctx;
