@@ -33,18 +33,21 @@ class Site:
 
 
 class Code:
-    """The functions and the watched instructions of an ELF file."""
+    """The functions and instructions of an ELF file, and which of those are watched."""
 
-    def __init__(self, objdump: str, elf: Path, watcher: Watcher) -> None:
+    def __init__(self, objdump: str, elf: Path, watcher: Watcher, *options: str) -> None:
+        self.instructions: dict[int, tuple[str, str]] = {}  # mnemonic and operands
         self.sites: dict[int, Site] = {}
         self._functions: list[tuple[int, str]] = []
         self.end = 0
-        for line in process.output([objdump, "-d", "--no-show-raw-insn", elf]).splitlines():
+        listing = process.output([objdump, "-d", "--no-show-raw-insn", *options, elf])
+        for line in listing.splitlines():
             if function := _FUNCTION.match(line):
                 self._functions.append((int(function[1], 16), function[2]))
             elif instruction := _INSTRUCTION.match(line):
                 address = int(instruction[1], 16)
                 self.end = address + 16
+                self.instructions[address] = instruction[2], instruction[3]
                 if registers := watcher(instruction[2], instruction[3]):
                     self.sites[address] = Site(registers, "div" in instruction[2])
         self.start = self._functions[0][0]

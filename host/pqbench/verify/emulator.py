@@ -50,13 +50,12 @@ AARCH64 = Architecture(
 )
 
 
-class Emulator:
-    """A loaded probe. Two emulated CPUs share its memory: one is traced, and the other is fast."""
+class Image:
+    """An ELF file in emulated memory, whose functions can be called."""
 
     def __init__(self, architecture: Architecture, elf: Path) -> None:
         self._architecture = architecture
-        self._code = Code(architecture.objdump, elf, arm_watcher)
-        self.trace = Trace(self._code, architecture.register)
+        self.code = Code(architecture.objdump, elf, arm_watcher)
         self._memory = ctypes.create_string_buffer(MEMORY)
         with elf.open("rb") as stream:
             image: Any = ELFFile(stream)
@@ -65,13 +64,7 @@ class Emulator:
                 self._memory[segment["p_vaddr"] : segment["p_vaddr"] + len(data)] = data
             table = image.get_section_by_name(".symtab")
             self._symbols = {symbol.name: symbol["st_value"] for symbol in table.iter_symbols()}
-        self.plain, self._traced = self._new_cpu(), self._new_cpu()
-        tools.require(tools.CC)
-        options = {"UNICORN": Path(unicorn.__file__).parent}
-        built = build.cmake("verify-hooks", Path(__file__).parent, options)
-        hooks = ctypes.CDLL(str(built.folder / "libhooks.so"))
-        if hooks.trace_attach(self._traced._uch, ctypes.byref(self.trace.state)):
-            raise PqbenchError("Unicorn refused the hooks. pqbench needs unicorn 2.1.4.")
+        self.plain = self._new_cpu()
 
     def _new_cpu(self) -> Any:
         cpu = unicorn.Uc(*self._architecture.unicorn)
@@ -92,13 +85,28 @@ class Emulator:
         try:
             cpu.emu_start(self.address(function), RETURN)
         except unicorn.UcError as error:
-            where = self._code.describe(cpu.reg_read(register("pc")))
+            where = self.code.describe(cpu.reg_read(register("pc")))
             raise PqbenchError(f"The code crashed in the emulator at {where}: {error}") from error
         return int(cpu.reg_read(register("a0"))) & 0xFFFF_FFFF
 
     def call(self, function: str, *arguments: int) -> int:
         """The low 32 bits of a function's result."""
         return self._call(self.plain, function, *arguments)
+
+
+class Emulator(Image):
+    """A loaded probe. A second emulated CPU shares its memory and is traced."""
+
+    def __init__(self, architecture: Architecture, elf: Path) -> None:
+        super().__init__(architecture, elf)
+        self.trace = Trace(self.code, architecture.register)
+        self._traced = self._new_cpu()
+        tools.require(tools.CC)
+        options = {"UNICORN": Path(unicorn.__file__).parent}
+        built = build.cmake("verify-hooks", Path(__file__).parent, options)
+        hooks = ctypes.CDLL(str(built.folder / "libhooks.so"))
+        if hooks.trace_attach(self._traced._uch, ctypes.byref(self.trace.state)):
+            raise PqbenchError("Unicorn refused the hooks. pqbench needs unicorn 2.1.4.")
 
     def run_traced(self) -> int:
         """probe_run, with the trace on."""

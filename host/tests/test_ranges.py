@@ -1,0 +1,286 @@
+"""The compiled transforms and multipliers cannot overflow, and give the true product."""
+
+import platform
+import re
+import shutil
+from functools import cache
+
+import numpy as np
+import pytest
+
+from library import MODULE, build, run
+from ranges import ctru, lwr, mlwe, ntruprime
+from ranges.forms import OPAQUE, Algebra, Atom, single
+from ranges.machines import Emulated, Native
+from ranges.prover import Prover, Range
+from ranges.shadow import ProofError
+
+full = pytest.mark.full
+M4 = ["arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mthumb"]
+COMPILERS = {
+    "m4": [*M4, "-mfpu=fpv4-sp-d16", "-mfloat-abi=hard"],
+    "m4-no-fpu": M4,
+    "aarch64": ["aarch64-linux-gnu-gcc"],
+}
+BUILDS = {  # the preset and the slot
+    "m4": ("m4", 0),
+    "m4-no-fpu": ("m4-no-fpu", 0),
+    "neon": ("aarch64", 1),
+    "avx2": ("host", 1),
+    "avx512": ("host", 2),
+}
+MAIN = ("m4", "neon", "avx2")
+
+
+def link(preset, folder, *sources):
+    """A machine with the library, in which `sources` replace the files that define the same."""
+    inputs = *sources, build(preset, "pqkem") / "libpqkem.a"
+    if preset == "host":
+        return Native(folder / "ranges.so", *inputs)
+    return Emulated(COMPILERS[preset], folder / "ranges.elf", *inputs)
+
+
+@cache
+def shipped(preset):
+    return link(preset, build(preset, "pqkem"))
+
+
+def kernels(backend):
+    """The machine and the slot."""
+    preset, slot = BUILDS[backend]
+    if preset == "host" and platform.machine() != "x86_64":
+        pytest.skip("needs an x86-64 host")
+    if preset == "host" and not shipped(preset).call("pqkem_cpu_features") >> slot & 1:
+        pytest.skip(f"this CPU has no {backend}")
+    return shipped(preset), slot
+
+
+def cases(backends, values, quick):
+    """Each backend with each value. Those that `quick` turns down are behind --full."""
+    return [
+        pytest.param(b, v, marks=() if b != "m4-no-fpu" and quick(b, v) else full, id=f"{b}-{v}")
+        for b in backends
+        for v in values
+    ]
+
+
+@pytest.mark.parametrize(("backend", "q"), cases(BUILDS, mlwe.ZETAS, lambda b, q: q == 3329))
+def test_module_lwe(backend, q):
+    bounds = mlwe.Ring(*kernels(backend), q).prove()
+    assert q // 2 <= bounds["inverse"] <= 2 * q
+
+
+@pytest.mark.parametrize("backend", [*MAIN, pytest.param("m4-no-fpu", marks=full)])
+def test_ntru_prime(backend):
+    assert ntruprime.prove(*kernels(backend))["multiply"] == ntruprime.HALF_Q
+    assert ntruprime.prove_from_words(*kernels(backend)) == ntruprime.HALF_Q
+
+
+@pytest.mark.parametrize(
+    ("backend", "n"), cases([*MAIN, "m4-no-fpu"], ctru.ETA, lambda b, n: n == 512)
+)
+def test_ctru_encryption(backend, n):
+    assert ctru.Q // 2 <= ctru.prove_ring(*kernels(backend), n)["inverse"] <= ctru.LAZY
+
+
+@full
+@pytest.mark.parametrize("backend", ["neon", "avx2"])
+@pytest.mark.parametrize("name", ctru.STORED_KEYS)
+def test_ctru_decryption(backend, name):
+    assert ctru.Q in ctru.prove_decryption(*kernels(backend), *ctru.STORED_KEYS[name])
+
+
+@pytest.mark.parametrize(
+    ("backend", "row"),
+    cases(BUILDS, range(len(lwr.LIMITS)), lambda b, row: row == 0 and b in MAIN),
+)
+def test_lwr(backend, row):
+    assert lwr.prove(*kernels(backend), lwr.LIMITS[row])
+
+
+@full
+@pytest.mark.parametrize("preset", ["host", "m4", "aarch64"])
+def test_ntru_prime_codes_on_every_input(preset):
+    options = "-DPQKEM_SETS=sntrup761", "-DCMAKE_C_FLAGS_RELEASE=-O3 -DEVERY_REMAINDER"
+    folder = build(preset, "ntruprime_radix", name=f"{preset}-radix", options=options)
+    assert "100% tests passed" in run("ctest", "--test-dir", folder, "-R", "ntruprime_radix")
+
+
+# Planted faults
+
+
+def edited(backend, folder, source, file, pattern, replacement):
+    """The backend's kernels, with one change to a copy of a file that `source` includes."""
+    kernels(backend)
+    preset, slot = BUILDS[backend]
+    copy = folder / file
+    copy.parent.mkdir(parents=True)
+    text, count = re.subn(pattern, replacement, (MODULE / "src" / file).read_text(), count=1)
+    assert count == 1, f"{file} has changed: plant this fault another way"
+    copy.write_text(text)
+    if source != file:
+        shutil.copy(MODULE / "src" / source, folder)
+    main = copy if source == file else folder / source.rpartition("/")[2]
+    flags = ["-mavx2", "-mbmi2"] if preset == "host" else []
+    return link(preset, folder, f"-iquote{folder}", *flags, main), slot
+
+
+VECTOR_RING = "arch/vector/mlwe/q3329.c", "arch/vector/mlwe/tables3329.h"
+M4_RING = "arch/m4/mlwe/ring_q3329.S", "arch/m4/mlwe/transform.inc"
+M4_PASSES = ("arch/m4/ntruprime/transforms.S",) * 2
+NEON_PASSES = "arch/vector/ntruprime/ring.c", "arch/portable/ntruprime/transforms.h"
+
+
+@pytest.mark.parametrize(
+    ("backend", "change"),
+    [
+        ("m4", (*M4_RING, "inverse_middle 0, 1,", "inverse_middle 0, 0,")),
+        ("avx2", (*VECTOR_RING, r"(inverse_reductions\[\] = \{[^}]*?)0x5555", r"\g<1>0x5554")),
+    ],
+)
+def test_a_dropped_reduction_in_ml_kem_is_caught(backend, change, tmp_path):
+    with pytest.raises(ProofError, match=r"inverse\[\d+\] may have overflowed.* at \w*inverse\+"):
+        mlwe.Ring(*edited(backend, tmp_path, *change), 3329).prove()
+
+
+@pytest.mark.parametrize(
+    ("backend", "change"),
+    [
+        ("m4", (*M4_PASSES, "scale 4, r2, r5, r8", "scale 4, r5, r8")),
+        pytest.param("neon", (*NEON_PASSES, r"lane_trim\((f.*)\);", r"\1;"), marks=full),
+    ],
+)
+def test_a_dropped_reduction_in_ntru_prime_is_caught(backend, change, tmp_path):
+    with pytest.raises(ProofError, match=r"spectrum\[\d+\] may have overflowed.* at \w*rows\+"):
+        ntruprime.prove(*edited(backend, tmp_path, *change))
+
+
+@pytest.mark.parametrize(
+    ("backend", "table", "prove"),
+    [
+        ("m4", "pqkem_mlwe_q3329_forward", lambda *k: mlwe.Ring(*k, 3329).prove()),
+        ("m4", "pqkem_lwr256_forward_twiddles", lambda *k: lwr.prove(*k, lwr.LIMITS[0])),
+        ("neon", "pqkem_ntruprime_weights", ntruprime.prove),
+    ],
+    ids=["ml-kem", "saber", "ntru-prime"],
+)
+def test_a_wrong_twiddle_is_caught(backend, table, prove):
+    """Two neighbours change places with their companions, so no range gives it away."""
+    machine, slot = kernels(backend)
+    at = machine.address(table) + 48
+    original = machine.read(at, 16)
+    machine.write(at, original[8:] + original[:8])
+    try:
+        with pytest.raises(ProofError, match="wrong residue"):
+            prove(machine, slot)
+    finally:
+        machine.write(at, original)
+
+
+def test_a_sum_too_large_for_its_primes_is_caught():
+    with pytest.raises(ProofError, match=r"right only modulo \[\d+"):
+        lwr.prove(*kernels("neon"), lwr.LIMITS[0]._replace(secret=Range(-12, 12)))
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("qadd16 r1, r1, r1", r"planted\+0x2 \(qadd16 r1, r1, r1\).*does not know"),
+        ("cmp r1, #0; beq 1f; 1:", "branch or an address depends on the input"),
+        ("and r1, r1, #1; ldrb r1, [r0, r1]", "branch or an address depends on the input"),
+    ],
+)
+def test_code_that_cannot_be_followed_is_refused(code, message, tmp_path):
+    source = tmp_path / "planted.s"
+    source.write_text(f".syntax unified\n.thumb_func\nplanted: ldr r1, [r0]; {code}; bx lr\n")
+    with pytest.raises(ProofError, match=message):
+        Prover(link("m4", tmp_path, source), 0, 3329).bound("planted", [Range(-9, 9)] * 2)
+
+
+def test_wrong_instruction_semantics_are_noticed(monkeypatch):
+    monkeypatch.setattr(Algebra, "round", Algebra.shift)
+    with pytest.raises(ProofError, match=r"sqrdmulh.*the prover and the CPU disagree"):
+        mlwe.Ring(*kernels("neon"), 3329).prove()
+
+
+# The idioms, written once over an arithmetic that is either the prover's or plain numbers.
+
+
+class Symbols:
+    def __init__(self, q):
+        self.algebra = Algebra(q)
+        self.add, self.shift = self.algebra.add, self.algebra.shift
+
+    def signed(self, x, bits):
+        return self.algebra.low(x, bits, signed=True)
+
+    def affine(self, x, times, plus=0):
+        return x.times(times).offset(plus)
+
+
+class Numbers:
+    def add(self, x, y, times):
+        return x + times * y
+
+    def shift(self, x, bits):
+        return x >> bits
+
+    def signed(self, x, bits):
+        return (x + (1 << bits - 1) & (1 << bits) - 1) - (1 << bits - 1)
+
+    def affine(self, x, times, plus=0):
+        return x * times + plus
+
+
+def barrett(m, x, w, q):
+    quotient = m.shift(m.affine(x, round(w * 2**15 / q), 1 << 14), 15)
+    return m.signed(m.add(m.affine(x, w), quotient, -q), 16)
+
+
+def barrett_wide(m, x, w, q):
+    quotient = m.shift(m.affine(x, round(w * 2**32 / q), 1 << 31), 32)
+    return m.signed(m.add(m.affine(x, w), quotient, -q), 32)
+
+
+def montgomery(m, x, w, q):
+    product = m.affine(x, (w * 2**16 + q // 2) % q - q // 2)
+    multiple = m.signed(m.affine(product, pow(q, -1, 2**16)), 16)
+    return m.signed(m.add(m.shift(product, 16), m.shift(m.affine(multiple, q), 16), -1), 16)
+
+
+def montgomery_added(m, x, w, q):
+    product = m.affine(x, (w * 2**16 + q // 2) % q - q // 2)
+    multiple = m.signed(m.affine(product, pow(q, -1, 2**16)), 16)
+    return m.signed(m.shift(m.add(product, multiple, -q), 16), 16)
+
+
+def plantard(m, x, w, q):
+    fraction = m.affine(m.shift(m.affine(x, round(w * 2**32 / q)), 16), 1, 32768 // q + 1)
+    return m.signed(m.shift(m.affine(m.signed(fraction, 16), q), 16), 16)
+
+
+IDIOMS = [barrett, barrett_wide, montgomery, montgomery_added, plantard]
+
+
+@pytest.mark.parametrize("idiom", IDIOMS)
+@pytest.mark.parametrize("q", [3329, 3457, 4591, 7681, 9601, 10753, 12289])
+def test_derived_bounds_hold_for_every_halfword(idiom, q, request):
+    every = request.config.getoption("--full") and q == 3329
+    x = np.arange(-32768, 32768)
+    for w in range(1, q // 2 + 1, 1 if every else q // 23):
+        w *= (-1) ** w
+        symbols = Symbols(q)
+        form = idiom(symbols, single(Atom(-32768, 32767, 1, 12345)), w, q)
+        values = idiom(Numbers(), x, w, q)
+        low, high = form.bounds()
+        assert symbols.algebra.degree(form) == 1
+        assert not ((values - x * w) % q).any()
+        assert low <= values.min() and values.max() <= high
+        assert high - low <= 2 * q + 2
+        assert form.value() == values[32768 + 12345]
+
+
+def test_a_value_that_may_wrap_is_opaque():
+    algebra = Algebra(3329)
+    fits, wraps = (algebra.low(single(Atom(0, top, 1, 7)), 16, True) for top in (32767, 32768))
+    assert (algebra.degree(fits), algebra.degree(wraps)) == (1, OPAQUE)

@@ -1,0 +1,149 @@
+"""Runs a kernel on intervals, or on numbers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranges.forms import OPAQUE, Algebra, Atom, Form, single
+from ranges.machines import Machine
+from ranges.polynomials import Numbers
+from ranges.shadow import ProofError, Shadow, Step, pieces
+
+
+@dataclass(frozen=True)
+class Range:
+    """What is known of an int16_t: its bounds, and its degree in the inputs modulo q."""
+
+    low: int
+    high: int
+    degree: float = 1
+    blame: str = ""  # where a value of no degree came from
+
+
+Ranges = list[Range]
+ARBITRARY = Range(-(1 << 15), (1 << 15) - 1, OPAQUE)
+
+
+def hull(*buffers: Ranges) -> Ranges:
+    """Ranges that hold for any of the buffers, place by place."""
+    return [
+        Range(min(r.low for r in at), max(r.high for r in at), max(r.degree for r in at))
+        for at in zip(*buffers, strict=True)
+    ]
+
+
+def magnitude(ranges: Ranges) -> int:
+    """The bound on all of them."""
+    return max(max(-r.low, r.high) for r in ranges)
+
+
+def require(what: str, ranges: Ranges, degree: int, low: int = -32768, high: int = 32767) -> Ranges:
+    """Returns the ranges if they are within the bounds and of at most that degree."""
+    for i, r in enumerate(ranges):
+        if r.degree == OPAQUE:
+            raise ProofError(f"{what}[{i}] may have overflowed: it depends on {r.blame}")
+        if r.degree > degree:
+            raise ProofError(f"{what}[{i}] has degree {r.degree}, not {degree}")
+        if r.low < low or r.high > high:
+            raise ProofError(f"{what}[{i}] is from {r.low} to {r.high}, not {low} to {high}")
+    return ranges
+
+
+def basis(size: int) -> Iterator[Numbers]:
+    """Zero and the unit vectors, which determine a map of degree 1."""
+    yield np.zeros(size, np.int64)
+    yield from np.eye(size, dtype=np.int64)
+
+
+def points(choices: int) -> int:
+    """How many random points tell two polynomials of degree 2 apart, but for a chance of 2^-128, if
+    each coordinate has that many residues to choose from (Schwartz and Zippel)."""
+    return math.ceil(128 / math.log2(choices / 2))
+
+
+class Prover:
+    """The kernels of one backend, modulo one q. Arguments are numbers or buffers of int16_t, and a
+    buffer that is given twice is one buffer. Results are the first one's final contents."""
+
+    def __init__(self, machine: Machine, slot: int, q: int) -> None:
+        self.machine, self.q = machine, q
+        self.random = np.random.default_rng(q)
+        self._steps: dict[int, Step] = {}
+        machine.call("use_slot", slot)
+
+    def _placed(self, arguments: Sequence[int | Ranges | Numbers]) -> list[int]:
+        places: dict[int, int] = {}
+        free = self.machine.address("arena")
+        for buffer in arguments:
+            if not isinstance(buffer, int) and id(buffer) not in places:
+                places[id(buffer)] = free
+                free += -(-2 * len(buffer) // 64) * 64
+        return [x if isinstance(x, int) else places[id(x)] for x in arguments]
+
+    def draw(self, ranges: Ranges) -> Numbers:
+        """Uniform values within the ranges."""
+        return self.random.integers([r.low for r in ranges], [r.high + 1 for r in ranges])
+
+    def run(self, function: str, first: Numbers, *others: int | Numbers) -> Numbers:
+        """Calls a function on numbers."""
+        placed = self._placed([first, *others])
+        for at, buffer in zip(placed, [first, *others], strict=True):
+            if not isinstance(buffer, int):
+                self.machine.write(at, buffer.astype("<i2").tobytes())
+        self.machine.call(function, *placed)
+        return np.frombuffer(self.machine.read(placed[0], 2 * len(first)), "<i2").astype(np.int64)
+
+    def expect(self, what: str, got: Numbers, wanted: Numbers) -> None:
+        """Requires the two to be congruent."""
+        if (wrong := np.flatnonzero((got - wanted) % self.q)).size:
+            raise ProofError(f"{what} gives a wrong residue at [{wrong[0]}]")
+
+    def follow(
+        self, algebra: Algebra, function: str, *arguments: int | Ranges
+    ) -> tuple[list[Form], list[list[Form]]]:
+        """Calls a function on every input within the ranges at once. Returns forms congruent to the
+        first buffer's final contents, and each buffer's first contents."""
+        shadow, inputs = Shadow(self.machine, algebra), []
+        placed = self._placed(arguments)
+        for at, buffer in dict(zip(placed, arguments, strict=True)).items():
+            if not isinstance(buffer, int):
+                values = self.draw(buffer)
+                self.machine.write(at, values.astype("<i2").tobytes())
+                pairs = zip(buffer, values.tolist(), strict=True)
+                inputs.append([single(Atom(r.low, r.high, r.degree, x)) for r, x in pairs])
+                shadow.store(at, pieces(inputs[-1], 16))
+        try:
+            self.machine.step(lambda address: self._step(shadow, address), function, *placed)
+        except ProofError as error:
+            raise ProofError(f"{self._describe(algebra.place[1])}: {error}") from None
+        return shadow.lanes(shadow.load(placed[0], len(inputs[0])), 16), inputs
+
+    def bound(self, function: str, *arguments: int | Ranges) -> Ranges:
+        """The ranges that hold after a call with any input within the given ones."""
+        algebra, ranges = Algebra(self.q), []
+        for form in self.follow(algebra, function, *arguments)[0]:
+            x = algebra.low(form, 16, signed=True)
+            degree = algebra.degree(x)
+            blame = self.origin(algebra.blame(x)) if degree == OPAQUE else ""
+            ranges.append(Range(*x.bounds(), degree, blame))
+        return ranges
+
+    def origin(self, place: tuple[int, int]) -> str:
+        """Says where an opaque atom came from."""
+        return f"bits lost at {self._describe(place[1])}" if place[0] else "an arbitrary input"
+
+    def _describe(self, address: int) -> str:
+        code = self.machine.code
+        instruction = " ".join(code.instructions.get(address, ["outside the file"])).strip()
+        return f"{code.describe(address)} ({instruction})"
+
+    def _step(self, shadow: Shadow, address: int) -> None:
+        shadow.confirm()
+        shadow.algebra.place = shadow.algebra.place[0] + 1, address
+        if address not in self._steps:
+            if address not in self.machine.code.instructions:
+                raise ProofError("the code left its file")
+            self._steps[address] = self.machine.decode(*self.machine.code.instructions[address])
+        self._steps[address](shadow)
