@@ -43,9 +43,6 @@ static inline void for_each_variant(void (*test)(struct pqkem_call *call))
     }
 }
 
-/* In registers.c, for builds with Arm assembly. */
-void check_registers(void);
-
 typedef void hash_fn(struct pqkem_call *call, uint8_t *out, size_t out_len, const uint8_t *a,
                      size_t a_len, const uint8_t *b, size_t b_len);
 

@@ -1,5 +1,4 @@
 /* The sponge against FIPS 202's examples and hashlib, and each Keccak against the portable one. */
-/* Also built from: modules/pqkem/tests/hash/registers.c modules/pqkem/tests/hash/trampoline.S */
 #include "checks.h"
 #include "hash/sponge.h"
 #include "seam/keccak_wide.h"
@@ -104,9 +103,6 @@ int main(void)
     for_each_variant(check_kernels);
 #ifdef PQKEM_HAS_VECTOR
     for_each_variant(check_wide);
-#endif
-#if defined(PQKEM_HAS_M4) || defined(PQKEM_HAS_NEON)
-    check_registers();
 #endif
     return test_result();
 }

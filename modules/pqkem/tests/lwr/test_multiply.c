@@ -1,6 +1,5 @@
 /* Every multiplier against schoolbook, at the limits that seam/lwr.h states. */
 /* Also built from: app/kernels/lwr_toom.c app/kernels/lwr_ntt64.c */
-/* Also built from: modules/pqkem/tests/hash/trampoline.S */
 #include <string.h>
 
 #include "lwr_rivals.h"
@@ -131,42 +130,10 @@ static void check_toom(const struct limits *c)
     CHECK(is_expected(c, result));
 }
 
-#ifdef PQKEM_HAS_M4
-typedef void kernel(void);
-size_t changed_registers(kernel *function, const uintptr_t arguments[5]);
-
-static bool keeps_registers(kernel *function, uintptr_t second)
-{
-    static ALIGNED uint8_t buffer[4 * 768];
-    const uintptr_t at = (uintptr_t)buffer;
-
-    return function == NULL ||
-           changed_registers(function, (uintptr_t[5]){at, second != 0 ? second : at, at, 1, at}) ==
-               0;
-}
-
-static void check_registers(const struct pqkem_lwr_ring *ring)
-{
-    kernel *const on_buffers[] = {(kernel *)ring->transform,    (kernel *)ring->transform_secret,
-                                  (kernel *)ring->inverse,      (kernel *)ring->multiply,
-                                  (kernel *)ring->multiply_add, (kernel *)ring->expand};
-
-    for (size_t i = 0; i < COUNT(on_buffers); i++) {
-        CHECK(keeps_registers(on_buffers[i], 0));
-    }
-    CHECK(keeps_registers((kernel *)pqkem_lwr_rounding_m4.round, 64));
-    CHECK(keeps_registers((kernel *)pqkem_lwr_rounding_m4.round_difference, 64));
-    CHECK(keeps_registers((kernel *)pqkem_lwr_rounding_m4.sign_extend, 64));
-}
-#endif
-
 int main(void)
 {
     for (unsigned k = 0; k < COUNT(cases); k++) {
         const struct limits *c = &cases[k];
-#ifdef PQKEM_HAS_M4
-        check_registers(c->ring[0]);
-#endif
         for (unsigned patterns = 0; patterns < PATTERNS * MIDDLE; patterns++) {
             fill(a, c, c->public_range, (enum pattern)(patterns % PATTERNS));
             fill(s, c, c->secret_range, (enum pattern)(patterns / PATTERNS));

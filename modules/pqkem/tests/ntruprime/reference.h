@@ -35,8 +35,7 @@ static inline void schoolbook(int16_t *out, const int16_t *a, const int16_t *b, 
     }
 }
 
-/* registers.c and weight.c */
-void check_registers(void);
+/* weight.c */
 void check_weight(unsigned slot);
 
 #define PATTERNS 8

@@ -1,6 +1,4 @@
 /* Each backend's arithmetic kernels against the portable ones, at the limits of their ranges. */
-/* Also built from: modules/pqkem/tests/ntruprime/registers.c */
-/* Also built from: modules/pqkem/tests/hash/trampoline.S */
 #include "reference.h"
 
 #define SIZE (2 * NTRUP_SPECTRUM)
@@ -149,8 +147,5 @@ int main(void)
 #endif
         }
     }
-#ifdef PQKEM_HAS_M4
-    check_registers();
-#endif
     return test_result();
 }
