@@ -1,0 +1,53 @@
+#include "arch/portable/codec/bytes.c"
+#include "arch/portable/codec/pack.c"
+#include "proof.h"
+
+#define VALUES 64
+
+#define PACKER(bits)                                        \
+    {                                                       \
+        int16_t in[VALUES];                                 \
+        int16_t out[VALUES];                                \
+        uint8_t bytes[VALUES * (bits) / 8];                 \
+        unpack##bits(out, bytes, VALUES);                   \
+        pack##bits(bytes, in, VALUES);                      \
+        unpack##bits(out, bytes, VALUES);                   \
+        for (size_t i = 0; i < VALUES; i++) {               \
+            PROVE(out[i] == (in[i] & ((1 << (bits)) - 1))); \
+        }                                                   \
+    }
+
+void proof_ml_kem_widths(void)
+{
+    PACKER(4);
+    PACKER(5);
+    PACKER(10);
+    PACKER(11);
+    PACKER(12);
+}
+
+SLOW void proof_other_widths(void)
+{
+    PACKER(1);
+    PACKER(2);
+    PACKER(3);
+    PACKER(6);
+    PACKER(7);
+    PACKER(8);
+    PACKER(9);
+    PACKER(13);
+    PACKER(14);
+    PACKER(15);
+}
+
+void proof_differ(void)
+{
+    uint8_t a[11];
+    uint8_t b[11];
+    bool equal = true;
+    for (size_t len = 0; len <= sizeof a; len++) {
+        const size_t at = sizeof a - len;
+        equal = equal && (len == 0 || a[at] == b[at]);
+        PROVE(equal == (differ(a + at, b + at, len) == 0));
+    }
+}
