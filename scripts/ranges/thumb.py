@@ -180,9 +180,15 @@ def decode(mnemonic: str, text: str) -> Step:
     name, operands = mnemonic.removesuffix(".w").removesuffix(".n"), arm.split(text)
     if name[0] == "b" and name[1:] in arm.CONDITIONS:
         return arm.branch([], arm.CONDITIONS[name[1:]])
-    step = _unconditional(name, operands)
-    if step is None and name[-2:] in arm.CONDITIONS:
-        step = _unconditional(name[:-2], operands)
-    if step is None:
+    if step := _unconditional(name, operands):
+        return step
+    flags = arm.CONDITIONS.get(name[-2:])
+    inner = _unconditional(name[:-2], operands) if flags else None
+    if flags is None or inner is None:
         raise ProofError(UNKNOWN)
-    return step
+
+    def conditional(s: Shadow) -> None:
+        inner(s)
+        s.steer([], flags)  # the rest of its IT block reads the flags that it leaves
+
+    return conditional
