@@ -15,7 +15,8 @@
 #define QUARTER (VALUES / 4)
 #define FACTOR ((size_t)2 * VEC_LANES) /* entries of a table for one vec_factor */
 
-#define UNROLLED(index, count) VEC_UNROLL for (int index = 0; index < (count); index++)
+#define UNROLLED(index, count) \
+    VEC_UNROLL for (int index = 0, index##_end = (count); index < index##_end; index++)
 
 #if VEC_BYTES == 64
 #define ZIPS 4
