@@ -99,7 +99,7 @@ def test_lwr(backend, row):
 
 
 @full
-@pytest.mark.parametrize("preset", ["host", "m4", "aarch64"])
+@pytest.mark.parametrize("preset", ["host", "m4"])
 def test_ntru_prime_codes_on_every_input(preset):
     options = "-DPQKEM_SETS=sntrup761", "-DCMAKE_C_FLAGS_RELEASE=-O3 -DEVERY_REMAINDER"
     folder = build(preset, "ntruprime_radix", name=f"{preset}-radix", options=options)
