@@ -87,7 +87,7 @@ def test_every_option_in_the_docs_exists(pqbench):
     assert "run" in used
     for command, options in used.items():
         shown = pqbench(command, "--help", env={"COLUMNS": "200"}).stdout
-        assert options <= set(re.findall(r"--[a-z-]+", shown)), command
+        assert options <= set(re.findall(r"--[\w-]+", shown)), command
 
 
 @pytest.mark.parametrize("page", PAGES)
