@@ -9,14 +9,13 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import unicorn
 from unicorn import arm_const
 
-from pqbench import build, tools
+from pqbench import unicorn_hooks
 from pqbench.errors import PqbenchError
 from pqbench.firmware.link import SocketLink
 from pqbench.m4 import timing
@@ -74,14 +73,6 @@ class Interval:
         return self.hashing / max(self.profile.total(), 1)
 
 
-@cache
-def _hooks() -> ctypes.CDLL:
-    tools.require(tools.CC)
-    options = {"UNICORN": Path(unicorn.__file__).parent}
-    built = build.cmake("m4-hooks", Path(__file__).parent, options)
-    return ctypes.CDLL(str(built.folder / "libhooks.so"))
-
-
 def _register(name: str | None) -> int:
     return int(getattr(arm_const, f"UC_ARM_REG_{name.upper()}")) if name else 0
 
@@ -126,7 +117,9 @@ class Machine(SocketLink):
         )
         self._cpu.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
         self._map_memory()
-        self._thread = threading.Thread(target=self._run, args=(_hooks(),), daemon=True)
+        self._thread = threading.Thread(
+            target=self._run, args=(unicorn_hooks.load(Path(__file__).parent),), daemon=True
+        )
 
     def _map_memory(self) -> None:
         data = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE

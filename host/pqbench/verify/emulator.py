@@ -9,7 +9,7 @@ import unicorn
 from elftools.elf.elffile import ELFFile
 from unicorn import arm64_const, arm_const
 
-from pqbench import build, tools
+from pqbench import unicorn_hooks
 from pqbench.errors import PqbenchError
 from pqbench.verify.code import Code, arm_watcher
 from pqbench.verify.trace import Trace
@@ -101,10 +101,7 @@ class Emulator(Image):
         super().__init__(architecture, elf)
         self.trace = Trace(self.code, architecture.register)
         self._traced = self._new_cpu()
-        tools.require(tools.CC)
-        options = {"UNICORN": Path(unicorn.__file__).parent}
-        built = build.cmake("verify-hooks", Path(__file__).parent, options)
-        hooks = ctypes.CDLL(str(built.folder / "libhooks.so"))
+        hooks = unicorn_hooks.load(Path(__file__).parent)
         if hooks.trace_attach(self._traced._uch, ctypes.byref(self.trace.state)):
             raise PqbenchError("Unicorn refused the hooks. pqbench needs unicorn 2.1.4.")
 
