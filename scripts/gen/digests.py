@@ -8,9 +8,7 @@ from gen.common import MODULE, ROOT, SRC, c_header
 def files() -> dict[str, str]:
     recorded = json.loads((ROOT / MODULE / "tests/digests.json").read_text("utf-8"))
     rows = "".join(
-        f'    {{"{name}", 0x{digests["transcript"]}U}},\n'
-        for name, digests in recorded.items()
-        if digests["transcript"]
+        f'    {{"{name}", 0x{digests["transcript"]}U}},\n' for name, digests in recorded.items()
     )
     body = (
         "#include <stdint.h>\n\n"

@@ -32,6 +32,5 @@ def all_sets() -> list[Set]:
     return [
         Set(name, family, row, importlib.import_module(f"gen.{family}.layout").layout(row))
         for family, rows in table.items()
-        if (HERE / family / "layout.py").exists()
         for name, row in rows.items()
     ]
