@@ -142,7 +142,5 @@ def naming_x18(*objects):
 
 def test_no_instruction_names_x18():
     """Saving it first would not do: a signal handler may need it at any moment."""
-    objects = list(archive("aarch64").parent.glob("CMakeFiles/pqkem*/**/*.S.o"))
-    assert functions("aarch64", *objects) == functions("aarch64", archive("aarch64"))
-    assert naming_x18(*objects) == []
+    assert naming_x18(archive("aarch64")) == []
     assert len(naming_x18(assembled("aarch64", PLANTED))) == 1

@@ -97,6 +97,11 @@ if("avx2" IN_LIST folders)
   endforeach()
 endif()
 
+# Linux lets compilers use x18, but Android and shadow call stacks keep it for themselves.
+if("neon" IN_LIST folders)
+  target_compile_options(pqkem PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffixed-x18>)
+endif()
+
 include(cmake/install.cmake)
 
 if(PQKEM_TLS OR PQKEM_MBEDTLS_DIR)
