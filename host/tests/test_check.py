@@ -2,10 +2,12 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
 from fake_board import ML_KEM, posix_image, vectors
+from library import MODULE, build, run
 from pqbench.answers import files, formats
 from pqbench.answers.cases import first_fault
 from pqbench.errors import PqbenchError
@@ -175,7 +177,30 @@ def test_nists_files(pqbench, shared_vectors, target):
     assert "165/165" in pqbench("check", "--target", target, *named).stdout
 
 
+def check_every_set(pqbench, target, folder):
+    assert pqbench("check", "--target", target, folder).stdout.count(": 4/4 ") == 2 * 34
+
+
 @pytest.mark.full
-@pytest.mark.parametrize("target", ["m4-model", "aarch64-model"])
-def test_every_outside_vector(pqbench, shared_vectors, target):
-    assert pqbench("check", "--target", target, shared_vectors).stdout.count(": 4/4 ") == 2 * 34
+def test_every_outside_vector_on_cortex_m4(pqbench, shared_vectors):
+    check_every_set(pqbench, "m4-model", shared_vectors)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("cpu", ["cortex-a53", "cortex-a72", "max"])
+def test_every_outside_vector_on_aarch64(pqbench, shared_vectors, monkeypatch, cpu):
+    monkeypatch.setenv("QEMU_CPU", cpu)
+    check_every_set(pqbench, "aarch64-model", shared_vectors)
+
+
+@pytest.mark.full
+def test_every_outside_vector_without_extensions(pqbench, shared_vectors, monkeypatch, tmp_path):
+    stand_in = build("aarch64", "pqkem") / "no_extensions.o"
+    run("aarch64-linux-gnu-gcc", "-c", MODULE / "tests/support/no_extensions.c", "-o", stand_in)
+    monkeypatch.setenv("CFLAGS", f"-Wl,--wrap=getauxval,{stand_in}")
+    monkeypatch.setenv("QEMU_LOG", "in_asm")
+    monkeypatch.setenv("QEMU_LOG_FILENAME", str(tmp_path / "log"))
+    check_every_set(pqbench, "aarch64-model", shared_vectors)
+    ran = set(re.findall(r"^IN: (\w+)", (tmp_path / "log").read_text(), re.MULTILINE))
+    assert "pqkem_keccak_x4_neon" in ran
+    assert not re.findall(r"_sha3_neon|_instructions_neon|aes_stream_neon", " ".join(ran))
