@@ -32,6 +32,16 @@ void mlwe_ntt(int16_t *p)
     mlwe->ntt(p);
 }
 
+unsigned mlwe_tiny(void)
+{
+    return mlwe->tiny;
+}
+
+void mlwe_ntt_tiny(int16_t *p)
+{
+    mlwe->ntt_tiny(p);
+}
+
 void mlwe_inverse(int16_t *p)
 {
     mlwe->inverse(p);

@@ -30,6 +30,7 @@ class Ring:
         self.p, self.q = Prover(machine, slot, q), q
         machine.call("mlwe_use", q)
         self.has_times_x = machine.call("mlwe_has_times_x") & 1
+        self.tiny = machine.call("mlwe_tiny") & 0xFF
         reversed_bits = [int(f"{block:07b}"[::-1], 2) for block in range(N // 2)]
         self.roots = np.array([pow(ZETAS[q], 2 * i + 1, q) for i in reversed_bits])
         powers = [[pow(int(root), j, q) for j in range(N // 2)] for root in self.roots]
@@ -40,6 +41,9 @@ class Ring:
         """Returns the bound on the magnitude of each kernel's results."""
         plain = self._plain()
         transformed = self._step("ntt", 1, list(plain))
+        if self.tiny:
+            tiny = self._step("ntt_tiny", 1, [Range(-self.tiny, self.tiny)] * N)
+            transformed = hull(transformed, tiny)
         twisted = self._step("times_x", 1, transformed) if self.has_times_x else transformed
         operands = hull(transformed, twisted)
         reduced, unreduced = (
@@ -91,6 +95,8 @@ class Ring:
         for x in basis(N):
             operand, wanted = self.p.run("mlwe_ntt", x), self.matrix @ x % self.q
             self.p.expect("ntt", self._standard(operand), wanted)
+            if self.tiny:
+                self.p.expect("ntt_tiny", self.p.run("mlwe_ntt_tiny", x), operand)
             self.p.expect("arrange", self.p.run("mlwe_arrange", wanted), operand)
             if self.has_times_x:
                 even, odd = wanted[0::2], wanted[1::2]

@@ -19,7 +19,7 @@ def memory(row: Row, build: Build) -> Memory:
     rows = (rank + 1) * terms * PART
     job = take(build.job)
     noise_job = build.job + build.pointer
-    sampler = -(-(build.job + build.pointer + 52) // build.pointer) * build.pointer
+    sampler = -(-(build.job + build.pointer + 70) // build.pointer) * build.pointer
 
     # What stays taken once opened, and what one step borrows on top of that.
     scheduler = build.hashing() * scheduled

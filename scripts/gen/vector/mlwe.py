@@ -12,7 +12,8 @@ from gen.common import SRC, bit_reverse, c_array, c_header, centred, companion, 
 ZETAS = {3329: 17, 7681: 3844, 12289: 1260}
 LIMIT = 2**15 - 1
 LAYERS = 7
-TINY = 3  # PQKEM_MLWE_TINY
+TINY = {3329: 3, 7681: 2, 12289: 2}  # the largest noise that `ntt_tiny` takes
+SCALE = 2**9  # the inverse undoes its own 2^7 and the 2^-16 of `dot`
 PAIRS = 128  # a part, counted in blocks of two coefficients
 
 
@@ -60,22 +61,20 @@ class Ring:
         starts = range(v % 2 * unit // 2, self.width, unit)
         return [x[i] for start in starts for i in range(start, start + unit // 2) for x in (a, b)]
 
-    def twiddles(self, sign: int) -> tuple[list[int], list[int]]:
+    def twiddles(self, sign: int, scale: int = 1) -> tuple[list[int], list[int]]:
         """For the layers across vecs by index in the tree, and for the others in order of use."""
         whole = [1] + [
             self.twiddle(layer, node << (LAYERS - layer), sign)
             for layer in range(self.across)
             for node in range(1 << layer)
         ]
-        if sign < 0:  # the last layer also undoes 2^7 and the 2^-16 of `dot`
-            whole[:2] = [w << 9 for w in whole[:2]]
         within = [
             [self.twiddle(layer, pair, sign) for pair in self.pairs_in(layer, v) for _ in (0, 1)]
             for layer in range(self.across, LAYERS)
             for v, _ in self.butterflies(layer)
         ]
         return (
-            [x for w in whole for x in self.factor([w] * 8)],
+            [x for w in whole for x in self.factor([w * scale] * 8)],
             [x for values in within for x in self.factor(values)],
         )
 
@@ -84,10 +83,12 @@ class Ring:
         first, low, high = (self.twiddle(*at, 1) for at in ((0, 0), (1, 0), (1, PAIRS // 2)))
         return [centred(w, self.q) for w in (first, low, low * first, high, -high * first)]
 
-    def roots(self) -> list[int]:
-        """(1, root) for each block."""
+    def roots(self, *before: int) -> list[int]:
+        """Each block's root, after the lanes `before` it."""
         roots = [pow(ZETAS[self.q], 2 * bit_reverse(k, LAYERS) + 1, self.q) for k in range(PAIRS)]
-        rows = ([w for k in self.pairs_in(0, v) for w in (1, roots[k])] for v in range(self.vecs))
+        rows = (
+            [w for k in self.pairs_in(0, v) for w in (*before, roots[k])] for v in range(self.vecs)
+        )
         return [x for row in rows for x in self.factor(row)]
 
     def plan(self, bound: int, sign: int, last: int = 0, tiny: int = 0) -> tuple[list[int], int]:
@@ -118,6 +119,8 @@ class Ring:
                     reduce(layer + (sign < 0), max(first + second, key=bounds.__getitem__))
                 after |= self.step(bounds, layer, first, sign)
             bounds[:] = [max(after[p], tiny * (layer == 1)) for p in range(PAIRS)]
+        while sign < 0 and max(bounds) > 2 * self.q:
+            reduce(0, bounds.index(max(bounds)))
         return masks, max(bounds)
 
     def step(self, bounds: list[int], layer: int, first: list[int], sign: int) -> dict[int, int]:
@@ -128,21 +131,26 @@ class Ring:
             total = bounds[p] + bounds[partner]
             if sign > 0:
                 after[p] = after[partner] = bounds[p] + self.product_bound(bounds[partner], w)
-            elif layer > 0 or total > LIMIT:
-                after[p], after[partner] = total, self.product_bound(total, w)
-            else:
-                after[p], after[partner] = (self.product_bound(total, x << 9) for x in (1, w))
+                continue
+            unscaled = layer < self.across and p % (PAIRS >> layer) < self.width
+            after[partner] = self.product_bound(total, w * SCALE if unscaled else w)
+            last = unscaled and layer == 0 and total <= LIMIT
+            after[p] = self.product_bound(total, SCALE) if last else total
         return after
+
+
+def table(name: str, values: list[int]) -> str:
+    return c_array(f"_Alignas(64) static const int16_t {name}[]", values)
 
 
 def header(ring: Ring) -> str:
     q = ring.q
     standard = (1 << q.bit_length()) - 1
     # Small operands make small products, which saves `inverse` more reductions than it costs.
-    small = q == 3329
+    small = q < 2**13
     last = sum(1 << u for u, _ in ring.butterflies(LAYERS - 1)) if small else 0
     sizes = [abs(w) for w in ring.tiny_factors()]
-    tiny = TINY * (1 + sizes[0] + max(sum(sizes[1:3]), sum(sizes[3:]))) * small
+    tiny = TINY[q] * (1 + sizes[0] + max(sum(sizes[1:3]), sum(sizes[3:])))
     forward, operand = ring.plan(q // 2 + 1, 1, last, tiny)
     forward[LAYERS] = 0 if small else (1 << ring.vecs) - 1
     operand = operand if small else ring.product_bound(operand, 1)
@@ -152,22 +160,27 @@ def header(ring: Ring) -> str:
     factor = max(twisted, operand if q == 12289 else either)
     product = 8 * either * factor // 2**16 + q // 2 + 1
     inverse, plain = ring.plan(product, -1)
-    assert product <= LIMIT and q + either <= LIMIT and plain < q and either < 2 * q
+    assert product <= LIMIT and q + either <= LIMIT and either < 2 * q
     sums = ring.product_bound(product, 2**16) + either
     text = [
         "#include <stdint.h>\n",
         f"/* Magnitudes: operands {operand}, products {product}, `inverse` {plain}. */",
         f"#define Q {q}\n#define BITS {q.bit_length()}",
-        f"#define HAS_TINY {int(small)}",
+        f"#define TINY {TINY[q]}",
         f"#define SUMS_PASS_2Q {int(sums >= 2 * q)} /* in `normalise_sum` */\n",
         "/* A bit for each vec to reduce: before each layer and last; after each, and first. */",
         c_array("static const uint16_t forward_reductions[]", map(hex, forward)),
         c_array("static const uint16_t inverse_reductions[]", map(hex, inverse)),
     ]
-    tables = {"tiny_factors": ring.tiny_factors(), "roots": ring.roots()}
+    tables = {"tiny_factors": ring.tiny_factors()}
     for name, sign in (("forward", 1), ("inverse", -1)):
         tables[f"{name}_across"], tables[f"{name}_within"] = ring.twiddles(sign)
-    text += [c_array(f"_Alignas(64) static const int16_t {n}[]", t) for n, t in tables.items()]
+    tables["scaling_across"] = ring.twiddles(-1, SCALE)[0]
+    text += [table(name, values) for name, values in tables.items()]
+    roots = table("roots", ring.roots(1))
+    if ring.width == 8:
+        roots = f"#ifdef __aarch64__\n{table('roots', ring.roots())}#else\n{roots}#endif\n"
+    text.append(roots)
     return "\n".join(text)
 
 
@@ -177,7 +190,7 @@ def gather_table() -> str:
         kept = [hex(2 * i * 0x101 + 0x100) for i in range(8) if mask >> i & 1]
         rows += kept + ["0"] * (8 - len(kept))
     array = c_array("_Alignas(64) const uint16_t pqkem_gather_lanes[256 * 8]", rows)
-    return f'/* {notice(__name__)} */\n#include "arch/vector/mlwe/uniform.h"\n\n{array}'
+    return f'/* {notice(__name__)} */\n#include "arch/vector/mlwe/lanes.h"\n\n{array}'
 
 
 def files() -> dict[str, str]:

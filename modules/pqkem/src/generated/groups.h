@@ -25,41 +25,48 @@ extern const struct pqkem_bytes pqkem_bytes_portable;
 extern const struct pqkem_bytes pqkem_bytes_vector;
 #define PQKEM_GROUP_BYTES {PQKEM_SLOT_LIST(&pqkem_bytes_portable, &pqkem_bytes_m4, &pqkem_bytes_vector, &pqkem_bytes_vector, &pqkem_bytes_vector)}
 
+extern const struct pqkem_binomial pqkem_cbd1_avx2;
 extern const struct pqkem_binomial pqkem_cbd1_m4;
+extern const struct pqkem_binomial pqkem_cbd1_neon;
 extern const struct pqkem_binomial pqkem_cbd1_portable;
-extern const struct pqkem_binomial pqkem_cbd1_vector;
-#define PQKEM_GROUP_CBD1 {PQKEM_SLOT_LIST(&pqkem_cbd1_portable, &pqkem_cbd1_m4, &pqkem_cbd1_vector, &pqkem_cbd1_vector, &pqkem_cbd1_vector)}
+#define PQKEM_GROUP_CBD1 {PQKEM_SLOT_LIST(&pqkem_cbd1_portable, &pqkem_cbd1_m4, &pqkem_cbd1_avx2, &pqkem_cbd1_avx2, &pqkem_cbd1_neon)}
 
+extern const struct pqkem_binomial pqkem_cbd12_avx2;
 extern const struct pqkem_binomial pqkem_cbd12_m4;
+extern const struct pqkem_binomial pqkem_cbd12_neon;
 extern const struct pqkem_binomial pqkem_cbd12_portable;
-extern const struct pqkem_binomial pqkem_cbd12_vector;
-#define PQKEM_GROUP_CBD12 {PQKEM_SLOT_LIST(&pqkem_cbd12_portable, &pqkem_cbd12_m4, &pqkem_cbd12_vector, &pqkem_cbd12_vector, &pqkem_cbd12_vector)}
+#define PQKEM_GROUP_CBD12 {PQKEM_SLOT_LIST(&pqkem_cbd12_portable, &pqkem_cbd12_m4, &pqkem_cbd12_avx2, &pqkem_cbd12_avx2, &pqkem_cbd12_neon)}
 
+extern const struct pqkem_binomial pqkem_cbd2_avx2;
 extern const struct pqkem_binomial pqkem_cbd2_avx512;
 extern const struct pqkem_binomial pqkem_cbd2_m4;
+extern const struct pqkem_binomial pqkem_cbd2_neon;
 extern const struct pqkem_binomial pqkem_cbd2_portable;
-extern const struct pqkem_binomial pqkem_cbd2_vector;
-#define PQKEM_GROUP_CBD2 {PQKEM_SLOT_LIST(&pqkem_cbd2_portable, &pqkem_cbd2_m4, &pqkem_cbd2_vector, &pqkem_cbd2_avx512, &pqkem_cbd2_vector)}
+#define PQKEM_GROUP_CBD2 {PQKEM_SLOT_LIST(&pqkem_cbd2_portable, &pqkem_cbd2_m4, &pqkem_cbd2_avx2, &pqkem_cbd2_avx512, &pqkem_cbd2_neon)}
 
+extern const struct pqkem_binomial pqkem_cbd3_avx2;
 extern const struct pqkem_binomial pqkem_cbd3_m4;
+extern const struct pqkem_binomial pqkem_cbd3_neon;
 extern const struct pqkem_binomial pqkem_cbd3_portable;
-extern const struct pqkem_binomial pqkem_cbd3_vector;
-#define PQKEM_GROUP_CBD3 {PQKEM_SLOT_LIST(&pqkem_cbd3_portable, &pqkem_cbd3_m4, &pqkem_cbd3_vector, &pqkem_cbd3_vector, &pqkem_cbd3_vector)}
+#define PQKEM_GROUP_CBD3 {PQKEM_SLOT_LIST(&pqkem_cbd3_portable, &pqkem_cbd3_m4, &pqkem_cbd3_avx2, &pqkem_cbd3_avx2, &pqkem_cbd3_neon)}
 
+extern const struct pqkem_binomial pqkem_cbd4_avx2;
 extern const struct pqkem_binomial pqkem_cbd4_m4;
+extern const struct pqkem_binomial pqkem_cbd4_neon;
 extern const struct pqkem_binomial pqkem_cbd4_portable;
-extern const struct pqkem_binomial pqkem_cbd4_vector;
-#define PQKEM_GROUP_CBD4 {PQKEM_SLOT_LIST(&pqkem_cbd4_portable, &pqkem_cbd4_m4, &pqkem_cbd4_vector, &pqkem_cbd4_vector, &pqkem_cbd4_vector)}
+#define PQKEM_GROUP_CBD4 {PQKEM_SLOT_LIST(&pqkem_cbd4_portable, &pqkem_cbd4_m4, &pqkem_cbd4_avx2, &pqkem_cbd4_avx2, &pqkem_cbd4_neon)}
 
+extern const struct pqkem_binomial pqkem_cbd5_avx2;
 extern const struct pqkem_binomial pqkem_cbd5_m4;
+extern const struct pqkem_binomial pqkem_cbd5_neon;
 extern const struct pqkem_binomial pqkem_cbd5_portable;
-extern const struct pqkem_binomial pqkem_cbd5_vector;
-#define PQKEM_GROUP_CBD5 {PQKEM_SLOT_LIST(&pqkem_cbd5_portable, &pqkem_cbd5_m4, &pqkem_cbd5_vector, &pqkem_cbd5_vector, &pqkem_cbd5_vector)}
+#define PQKEM_GROUP_CBD5 {PQKEM_SLOT_LIST(&pqkem_cbd5_portable, &pqkem_cbd5_m4, &pqkem_cbd5_avx2, &pqkem_cbd5_avx2, &pqkem_cbd5_neon)}
 
+extern const struct pqkem_binomial pqkem_cbd8_avx2;
 extern const struct pqkem_binomial pqkem_cbd8_m4;
+extern const struct pqkem_binomial pqkem_cbd8_neon;
 extern const struct pqkem_binomial pqkem_cbd8_portable;
-extern const struct pqkem_binomial pqkem_cbd8_vector;
-#define PQKEM_GROUP_CBD8 {PQKEM_SLOT_LIST(&pqkem_cbd8_portable, &pqkem_cbd8_m4, &pqkem_cbd8_vector, &pqkem_cbd8_vector, &pqkem_cbd8_vector)}
+#define PQKEM_GROUP_CBD8 {PQKEM_SLOT_LIST(&pqkem_cbd8_portable, &pqkem_cbd8_m4, &pqkem_cbd8_avx2, &pqkem_cbd8_avx2, &pqkem_cbd8_neon)}
 
 extern const struct pqkem_ctru_code pqkem_cntr_code10_m4;
 extern const struct pqkem_ctru_code pqkem_cntr_code10_portable;
@@ -221,9 +228,10 @@ extern const struct pqkem_packer pqkem_pack10_vector;
 #define PQKEM_GROUP_PACK10 {PQKEM_SLOT_LIST(&pqkem_pack10_portable, &pqkem_pack10_m4, &pqkem_pack10_vector, &pqkem_pack10_avx512, &pqkem_pack10_vector)}
 
 extern const struct pqkem_packer pqkem_pack11_m4;
+extern const struct pqkem_packer pqkem_pack11_neon;
 extern const struct pqkem_packer pqkem_pack11_portable;
 extern const struct pqkem_packer pqkem_pack11_vector;
-#define PQKEM_GROUP_PACK11 {PQKEM_SLOT_LIST(&pqkem_pack11_portable, &pqkem_pack11_m4, &pqkem_pack11_vector, &pqkem_pack11_vector, &pqkem_pack11_vector)}
+#define PQKEM_GROUP_PACK11 {PQKEM_SLOT_LIST(&pqkem_pack11_portable, &pqkem_pack11_m4, &pqkem_pack11_vector, &pqkem_pack11_vector, &pqkem_pack11_neon)}
 
 extern const struct pqkem_packer pqkem_pack12_avx512;
 extern const struct pqkem_packer pqkem_pack12_m4;
@@ -232,14 +240,16 @@ extern const struct pqkem_packer pqkem_pack12_vector;
 #define PQKEM_GROUP_PACK12 {PQKEM_SLOT_LIST(&pqkem_pack12_portable, &pqkem_pack12_m4, &pqkem_pack12_vector, &pqkem_pack12_avx512, &pqkem_pack12_vector)}
 
 extern const struct pqkem_packer pqkem_pack13_m4;
+extern const struct pqkem_packer pqkem_pack13_neon;
 extern const struct pqkem_packer pqkem_pack13_portable;
 extern const struct pqkem_packer pqkem_pack13_vector;
-#define PQKEM_GROUP_PACK13 {PQKEM_SLOT_LIST(&pqkem_pack13_portable, &pqkem_pack13_m4, &pqkem_pack13_vector, &pqkem_pack13_vector, &pqkem_pack13_vector)}
+#define PQKEM_GROUP_PACK13 {PQKEM_SLOT_LIST(&pqkem_pack13_portable, &pqkem_pack13_m4, &pqkem_pack13_vector, &pqkem_pack13_vector, &pqkem_pack13_neon)}
 
 extern const struct pqkem_packer pqkem_pack14_m4;
+extern const struct pqkem_packer pqkem_pack14_neon;
 extern const struct pqkem_packer pqkem_pack14_portable;
 extern const struct pqkem_packer pqkem_pack14_vector;
-#define PQKEM_GROUP_PACK14 {PQKEM_SLOT_LIST(&pqkem_pack14_portable, &pqkem_pack14_m4, &pqkem_pack14_vector, &pqkem_pack14_vector, &pqkem_pack14_vector)}
+#define PQKEM_GROUP_PACK14 {PQKEM_SLOT_LIST(&pqkem_pack14_portable, &pqkem_pack14_m4, &pqkem_pack14_vector, &pqkem_pack14_vector, &pqkem_pack14_neon)}
 
 extern const struct pqkem_packer pqkem_pack15_m4;
 extern const struct pqkem_packer pqkem_pack15_portable;

@@ -15,8 +15,8 @@ bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes,
     const size_t bits = sampler->bits; /* also the bytes of a group */
     if (sampler->carried != 0) {
         const size_t missing = bits - sampler->carried;
-        memcpy(sampler->carry + sampler->carried, bytes, missing);
-        keep(sampler, sampler->carry, 1);
+        memcpy(sampler->joint + PQKEM_MLWE_EDGE, bytes, PQKEM_MLWE_EDGE);
+        keep(sampler, sampler->joint + PQKEM_MLWE_EDGE - sampler->carried, 1);
         bytes += missing;
         len -= missing;
     }
@@ -24,7 +24,7 @@ bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes,
     keep(sampler, bytes, groups);
     sampler->carried = (uint8_t)(len - groups * bits);
     if (sampler->carried != 0) {
-        memcpy(sampler->carry, bytes + groups * bits, sampler->carried);
+        memcpy(sampler->joint, bytes + len - PQKEM_MLWE_EDGE, PQKEM_MLWE_EDGE);
     }
     return sampler->job.out_len == 0;
 }

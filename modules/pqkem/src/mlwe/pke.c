@@ -98,8 +98,7 @@ static void transform_compressed(const struct pqkem_call *call, int16_t *vector,
 static void transform_noise(const struct pqkem_mlwe_pke *pke, int16_t *parts, unsigned count,
                             unsigned eta)
 {
-    const bool tiny =
-        pqkem_is_wide(pke->call) && eta <= PQKEM_MLWE_TINY && pke->ring->ntt_tiny != NULL;
+    const bool tiny = pqkem_is_wide(pke->call) && eta <= pke->ring->tiny;
     each_part(tiny ? pke->ring->ntt_tiny : pke->ring->ntt, parts, count);
 }
 

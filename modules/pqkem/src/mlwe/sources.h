@@ -35,6 +35,8 @@ static inline void pqkem_mlwe_run_stream(struct pqkem_call *call, struct pqkem_a
     }
 }
 
+#define PQKEM_MLWE_EDGE 16 /* at least the bytes of a group */
+
 /* The rejection sampling of one entry. `job.out` and `job.out_len` are what is left to fill. */
 struct pqkem_mlwe_sampler {
     struct pqkem_job job;
@@ -43,10 +45,13 @@ struct pqkem_mlwe_sampler {
     uint8_t bits;
     uint8_t carried;
     uint16_t reciprocal;
-    uint8_t carry[14 + 32]; /* a group that two blocks share, and the slack that `uniform` reads */
+    /* For a group that two blocks share: the end of one, the start of the next, and the slack that
+     * `uniform` reads. Copies of a fixed length need no call. */
+    uint8_t joint[2 * PQKEM_MLWE_EDGE + 32];
 };
 
-/* Samples from the next `len` bytes of the entry's stream. True once the entry is full. */
+/* Samples from the next `len` bytes of the entry's stream, which are PQKEM_MLWE_EDGE or more. True
+ * once the entry is full. */
 bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes, size_t len);
 
 struct pqkem_mlwe_matrix {

@@ -16,19 +16,19 @@
 #include <stdint.h>
 
 #define PQKEM_MLWE_PART 256
-#define PQKEM_MLWE_TINY 3
 
 struct pqkem_mlwe_ring {
     /* Plain to operand. The input is noise, |x| <= 12, or what `decompress` gave. */
     void (*ntt)(int16_t *p);
-    /* Optional, and only for wide backends: the same for |x| <= PQKEM_MLWE_TINY. */
+    /* Optional, and only for wide backends: the same for |x| <= tiny, which is 0 without it. */
     void (*ntt_tiny)(int16_t *p);
+    unsigned tiny;
     /* Product to plain, with |x| <= 2q. */
     void (*inverse)(int16_t *p);
     /* Standard to operand. NULL if nothing needs to change. */
     void (*arrange)(int16_t *p);
     /* Optional. From the `terms` operands at `b`, computes as many further parts right after them,
-     * for `dot` to use. */
+     * and may change the operands too. All are then only of use as the `b` of `dot`. */
     void (*cache)(int16_t *b, unsigned terms);
     /* The product sum of a[i] b[i], for 2 to 4 consecutive operands of each. `out` may be `a`.
      * Operands made from standard values of q or more occur in only one of the two, and for

@@ -78,7 +78,7 @@ static void wide_operand(int16_t *operand, int *plain, unsigned pattern)
 static void small_operand(int16_t *operand, int *plain, unsigned pattern)
 {
     const bool tiny = kernels->ntt_tiny != NULL && test_random() >> 31;
-    const int most = tiny ? PQKEM_MLWE_TINY : 12;
+    const int most = tiny ? (int)kernels->tiny : 12;
     for (unsigned i = 0; i < N; i++) {
         operand[i] = (int16_t)(plain[i] = pick(pattern, -most, most));
     }

@@ -55,6 +55,7 @@ static void test_arithmetic(vec a, vec b, vec c)
     EXPECT(vec_select(v16_greater(a, b), c, a), x[i] > y[i] ? z[i] : x[i]);
     EXPECT(v16_mulhi(a, b), x[i] * y[i] >> 16);
     EXPECT(v16_mulhi_u(a, b), (uint32_t)(uint16_t)x[i] * (uint16_t)y[i] >> 16);
+    EXPECT(v16_mulhi_doubled(v16_sar(a, 2), b), (x[i] >> 2) * y[i] >> 15);
     EXPECT(v16_mulhi_round(a, b), (x[i] * y[i] + 16384) >> 15);
     EXPECT(v16_sar(a, 5), x[i] >> 5);
     EXPECT(v16_shr(a, 5), (uint16_t)x[i] >> 5);

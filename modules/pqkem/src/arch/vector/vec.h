@@ -50,6 +50,7 @@
  *   vec_select(mask, a, b)              mask ? a : b; each byte of the mask is all ones or zero
  *   vec_any(a)                          whether any bit is set
  *   v16_mulhi(a, b), v16_mulhi_u(a, b)  floor(a * b / 2^16); for the first, not both -2^15
+ *   v16_mulhi_doubled(a, b)             floor(a * b / 2^15), for |a| < 2^14
  *   v32_dot(a, b)                       a[2i] * b[2i] + a[2i+1] * b[2i+1], from 16-bit lanes; three
  *                                       instructions on NEON, so see vec_pairs in vec_modular.h
  *   v32_shl_each(a, n), v32_shr_each    logical shifts by each lane's own count, from 0 to 31 */
@@ -115,6 +116,13 @@ VEC_SHIFT(v32_shr, srli_epi32, >>, u32)
 VEC_SHIFT(v32_sar, srai_epi32, >>, s32)
 VEC_SHIFT(v64_shl, slli_epi64, <<, u64)
 VEC_SHIFT(v64_shr, srli_epi64, >>, u64)
+
+#ifndef __aarch64__
+VEC_INLINE vec v16_mulhi_doubled(vec a, vec b)
+{
+    return v16_mulhi(v16_add(a, a), b);
+}
+#endif
 
 VEC_INLINE vec vec_zero(void)
 {

@@ -44,11 +44,19 @@ VEC_INLINE vec v16_mul_factor(vec a, vec_factor w, vec q)
     return v16_sub(v16_mul(a, w.value), v16_mul(v16_mulhi_round(a, w.companion), q));
 }
 
+#ifndef __aarch64__
+/* floor(a * numerator / 2^15 + 1/2), for a constant numerator. */
+VEC_INLINE vec v16_times_fraction(vec a, int16_t numerator)
+{
+    return v16_mulhi_round(a, v16_constant(numerator));
+}
+#endif
+
 /* A quick reduction of any a: v16_mul_factor by 1, with its bound. For q = 3329, 3457, 4591, 7681
  * and 12289 the magnitude is at most 2160, 3291, 2881, 5629 and 9560. */
 VEC_INLINE vec v16_reduce(vec a, int q)
 {
-    vec quotient = v16_mulhi_round(a, v16_constant(VEC_COMPANION(1, q)));
+    vec quotient = v16_times_fraction(a, VEC_COMPANION(1, q));
     return v16_sub(a, v16_mul(quotient, v16_constant((int16_t)q)));
 }
 

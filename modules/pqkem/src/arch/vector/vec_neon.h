@@ -107,6 +107,7 @@ VEC_INLINE bool vec_any(vec a)
     return vmaxvq_u32((uint32x4_t)vorrq_s16(a.low, a.high)) != 0;
 }
 
+VEC_BINARY(v16_mulhi_doubled, , vqdmulhq, s16)
 VEC_BY_HALVES(v16_mulhi, s16, vshrq_n_s16(vqdmulhq_s16(x, y), 1))
 VEC_BY_HALVES(v16_mulhi_u, u16,
               vuzp2q_u16((uint16x8_t)vmull_u16(vget_low_u16(x), vget_low_u16(y)),
@@ -174,16 +175,35 @@ VEC_INLINE vec v16_load_bytes_u(const void *p)
 
 /* ---- For vec_modular.h ---- */
 
-VEC_BINARY(vec_doubled_mulhi, , vqdmulhq, s16)
 VEC_BINARY(vec_halved_difference, , vhsubq, s16)
 
 VEC_INLINE vec v16_mulhi_difference(vec a, vec b, vec c, vec d)
 {
-    return vec_halved_difference(vec_doubled_mulhi(a, b), vec_doubled_mulhi(c, d));
+    return vec_halved_difference(v16_mulhi_doubled(a, b), v16_mulhi_doubled(c, d));
+}
+/* Arm cores have one multiplier and two adders, so shifts do this for a numerator of one or two
+ * bits. The bits that they drop cannot change the result. */
+VEC_INLINE int16x8_t v16_times_fraction_half(int16x8_t a, int16_t numerator)
+{
+    switch (numerator) {
+    case 3:
+        return vrshrq_n_s16(vhaddq_s16(a, vshrq_n_s16(a, 1)), 13);
+    case 4:
+        return vrshrq_n_s16(a, 13);
+    case 10:
+        return vrshrq_n_s16(vhaddq_s16(a, vshrq_n_s16(a, 2)), 11);
+    default:
+        return vqrdmulhq_s16(a, v16_constant(numerator).low);
+    }
+}
+VEC_INLINE vec v16_times_fraction(vec a, int16_t numerator)
+{
+    return (vec){v16_times_fraction_half(a.low, numerator),
+                 v16_times_fraction_half(a.high, numerator)};
 }
 VEC_INLINE vec v16_quotient(vec a, vec reciprocal, int shift)
 {
-    vec scaled = vec_doubled_mulhi(a, reciprocal);
+    vec scaled = v16_mulhi_doubled(a, reciprocal);
     int16x8_t count = vdupq_n_s16((int16_t)(-1 - shift));
     return (vec){vrshlq_s16(scaled.low, count), vrshlq_s16(scaled.high, count)};
 }

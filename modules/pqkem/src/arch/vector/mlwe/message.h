@@ -30,13 +30,12 @@ VEC_INLINE vec rounded_bits(vec w, vec v)
     return v16_shr(v16_sub(from_half, v16_set((Q + 1) / 2)), 15);
 }
 
-/* With g = 2^d and c = ceil(wg / q), the rule is g / 4 <= (v - c) mod g < 3g / 4. As |w| < 2^14,
- * the remainder is below q in magnitude. */
+/* With g = 2^d and c = ceil(wg / q), the rule is g / 4 <= (v - c) mod g < 3g / 4. The estimate is
+ * off by less than 1, so it is c or one too low. */
 VEC_INLINE vec akcn_bits(vec w, vec v, unsigned d)
 {
-    vec remainder;
-    const vec estimate = divide(w, d, &remainder);
-    const vec ceiling = v16_sub(estimate, v16_greater(remainder, vec_zero()));
+    const vec estimate = v16_mulhi_round(w, reciprocal(d));
+    const vec ceiling = v16_sub(estimate, v16_greater(left_over(w, d, estimate), vec_zero()));
     const vec moved = v16_add(v16_sub(v, ceiling), v16_set((int16_t)(1 << (d - 2))));
     return v16_low_bits(v16_shr(moved, (int)d - 1), 1);
 }

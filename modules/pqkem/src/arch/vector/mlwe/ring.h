@@ -3,9 +3,14 @@
 #ifndef PQKEM_ARCH_VECTOR_MLWE_RING_H
 #define PQKEM_ARCH_VECTOR_MLWE_RING_H
 
-#include "arch/vector/mlwe/product.h"
 #include "arch/vector/mlwe/rounding.h"
 #include "arch/vector/mlwe/transform.h"
+
+#ifdef __aarch64__
+#include "arch/neon/mlwe/product.h"
+#else
+#include "arch/avx2/mlwe/product.h"
+#endif
 
 #if VEC_BYTES == 64
 #include "arch/avx512/mlwe/uniform.h"
@@ -26,16 +31,11 @@ static void to_message(uint8_t message[32], const int16_t *w, const int16_t *v)
 #include "arch/vector/mlwe/uniform.h"
 #endif
 
-static size_t uniform(int16_t *out, size_t need, const uint8_t *in, size_t groups)
-{
-    return sample_uniform(out, need, in, groups, Q, BITS);
-}
-
 #define RING_KERNELS                                                                              \
     {                                                                                             \
-        .ntt = ntt, .ntt_tiny = NTT_TINY, .inverse = inverse, .times_x = times_x, .cache = cache, \
-        .dot = dot, .normalise = normalise, .normalise_sum = normalise_sum, .in_range = in_range, \
-        .uniform = uniform, .compress = compress, .decompress = decompress,                       \
+        .ntt = ntt, .ntt_tiny = ntt_tiny, .tiny = TINY, .inverse = inverse, .times_x = times_x,   \
+        .cache = cache, .dot = dot, .normalise = normalise, .normalise_sum = normalise_sum,       \
+        .in_range = in_range, .uniform = uniform, .compress = compress, .decompress = decompress, \
         .add_message = add_message, .to_message = to_message,                                     \
     }
 

@@ -40,26 +40,29 @@ static bool in_range(const int16_t *p)
     return !vec_any(v16_sub_saturated_u(largest, v16_set(Q - 1)));
 }
 
-/* An estimate of x 2^d / q, for d <= 11, and the remainder x 2^d - estimate * q. The reciprocal is
- * off by less than 1, so the estimate by less than 1/2 + |x| / 2^15, and for |x| < 2^15 the
- * remainder is below 3q / 2 in magnitude. */
-VEC_INLINE vec divide(vec x, unsigned d, vec *remainder)
+/* 2^(15 + d) / q, for d <= 11. It is off by at most 17/32, so for |x| <= 5q / 2 + 13 a product with
+ * it is off from x 2^d / q by less than 1/2. */
+VEC_INLINE vec reciprocal(unsigned d)
 {
-    const vec reciprocal = v16_set((int16_t)(VEC_ROUND_DIVIDE(1 << 26, Q) >> (11 - d)));
-    const vec estimate = v16_mulhi_round(x, reciprocal);
-    *remainder = v16_sub(v16_shl(x, (int)d), v16_mul(estimate, v16_constant(Q)));
-    return estimate;
+    return v16_set((int16_t)((VEC_ROUND_DIVIDE(1 << 30, Q) + (1 << (14 - d))) >> (15 - d)));
 }
 
-/* Multiples of q in x do not change the result modulo 2^d, so x needs no reduction. */
+/* x 2^d - estimate * q, which must fit a lane. */
+VEC_INLINE vec left_over(vec x, unsigned d, vec estimate)
+{
+    return v16_sub(v16_shl(x, (int)d), v16_mul(estimate, v16_constant(Q)));
+}
+
+/* The estimate is rounded down, so it is right or one too low. Multiples of q in x do not change
+ * the result modulo 2^d, so x needs no reduction. */
 static void compress(int16_t *p, const int16_t *e, unsigned d)
 {
     FOR_EACH_VEC (at) {
-        vec remainder;
-        const vec estimate = divide(v16_add(vec_load(p + at), vec_load(e + at)), d, &remainder);
-        const vec too_low = v16_greater(remainder, v16_set(Q / 2));
-        const vec too_high = v16_greater(v16_set(-(Q / 2)), remainder);
-        vec_store(p + at, v16_add(v16_sub(estimate, too_low), too_high));
+        const vec x = v16_add(vec_load(p + at), vec_load(e + at));
+        const vec estimate =
+            Q < 1 << 12 ? v16_mulhi_doubled(x, reciprocal(d)) : v16_mulhi_doubled(reciprocal(d), x);
+        const vec too_low = v16_greater(left_over(x, d, estimate), v16_set(Q / 2));
+        vec_store(p + at, v16_sub(estimate, too_low));
     }
 }
 

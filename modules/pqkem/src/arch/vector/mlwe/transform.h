@@ -3,7 +3,10 @@
  * A pass holds eight vecs. At 256 bits a part is 16 vecs, and a pass of their own does the first
  * three layers. Once no layer joins whole vecs, each starts by zipping vecs in pairs; five zips in
  * all bring the lanes back to the standard order. scripts/gen/vector/mlwe.py follows the same steps
- * to place the reductions and to prove that nothing overflows. */
+ * to place the reductions and to prove that nothing overflows.
+ *
+ * The inverse scales through its twiddle factors. A vec is scaled when it first takes a difference
+ * of whole vecs, which leaves only vec 0 to scale at the end. */
 #ifndef PQKEM_ARCH_VECTOR_MLWE_TRANSFORM_H
 #define PQKEM_ARCH_VECTOR_MLWE_TRANSFORM_H
 
@@ -86,8 +89,11 @@ VEC_INLINE vec_factor twiddles(int layer, int v, bool inverse)
 {
     if (layer < ACROSS) {
         const ptrdiff_t node = (1 << layer) + (v >> (ACROSS - layer));
-        return vec_factor_load_twice(in_memory(inverse ? inverse_across : forward_across) +
-                                     node * 16);
+        const bool unscaled = v % (1 << (ACROSS - layer)) == 0;
+        const int16_t *table = !inverse   ? forward_across
+                               : unscaled ? scaling_across
+                                          : inverse_across;
+        return vec_factor_load_twice(in_memory(table) + node * 16);
     }
     const ptrdiff_t index = ((layer - ACROSS) * PART_VECS + v) / 2;
     return vec_factor_load(in_memory(inverse ? inverse_within : forward_within) +
@@ -110,9 +116,9 @@ VEC_INLINE void pass_layer(struct pass pass, int layer, bool inverse)
             continue;
         }
         vec_butterfly_inverse(&pass.v[i], &pass.v[i + apart], w, q);
-        if (layer == 0) { /* the final scaling, which w has too */
-            pass.v[i] =
-                v16_mul_factor(pass.v[i], vec_factor_load_twice(in_memory(inverse_across)), q);
+        if (layer == 0 && pass.first + i == 0) {
+            pass.v[0] =
+                v16_mul_factor(pass.v[0], vec_factor_load_twice(in_memory(scaling_across)), q);
         }
     }
     pass_reduce(pass, inverse ? inverse_reductions[layer] : 0);
@@ -211,16 +217,11 @@ static void ntt(int16_t *p)
     inner_passes(p, FORWARD);
 }
 
-#if HAS_TINY
 static void ntt_tiny(int16_t *p)
 {
     outer_passes(p, FORWARD_TINY);
     inner_passes(p, FORWARD_TINY);
 }
-#define NTT_TINY ntt_tiny
-#else
-#define NTT_TINY NULL
-#endif
 
 static void inverse(int16_t *p)
 {

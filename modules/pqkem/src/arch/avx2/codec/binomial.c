@@ -1,7 +1,6 @@
 /* The centred binomial distribution. Bits are counted four at a time, by a look-up in a register.
  */
-#include "arch/vector/codec/fields.h"
-#include "seam/codec.h"
+#include "arch/vector/codec/etas.h"
 
 /* The number of ones among the `bits` bits from bit `from` of each lane. No bit from `top` up is
  * set. */
@@ -50,44 +49,24 @@ VEC_INLINE void nibble_values(vec out[RUN_VECS], const uint8_t *run)
     }
 }
 
-VEC_INLINE void sample(int16_t *out, const uint8_t *in, size_t count, int eta)
+VEC_INLINE void run_values(vec out[RUN_VECS], const uint8_t *run, int eta)
 {
-    for (const int16_t *end = out + count; out != end; in += (ptrdiff_t)16 * eta) {
-        /* A run is read whole before it is written, because `in` may lie within `out`. */
-        vec run[RUN_VECS];
-        if (eta == 2) {
-            nibble_values(run, in);
-        } else {
-            VEC_UNROLL
-            for (int k = 0; k < RUN_VECS; k++) {
-                run[k] = values(in, k, eta);
-            }
-        }
-        VEC_UNROLL
-        for (int k = 0; k < RUN_VECS; k++, out += VEC_LANES) {
-            vec_store(out, run[k]);
-        }
+    if (eta == 2) {
+        nibble_values(out, run);
+        return;
+    }
+    VEC_UNROLL
+    for (int k = 0; k < RUN_VECS; k++) {
+        out[k] = values(run, k, eta);
     }
 }
 
-#define ETA(eta)                                                           \
-    static void sample##eta(int16_t *out, const uint8_t *in, size_t count) \
-    {                                                                      \
-        sample(out, in, count, eta);                                       \
-    }
+EACH_ETA(run_values)
 
-ETA(1)
-ETA(2)
-ETA(3)
-ETA(4)
-ETA(5)
-ETA(8)
-ETA(12)
-
-const struct pqkem_binomial pqkem_cbd1_vector = {sample1};
-const struct pqkem_binomial pqkem_cbd2_vector = {sample2};
-const struct pqkem_binomial pqkem_cbd3_vector = {sample3};
-const struct pqkem_binomial pqkem_cbd4_vector = {sample4};
-const struct pqkem_binomial pqkem_cbd5_vector = {sample5};
-const struct pqkem_binomial pqkem_cbd8_vector = {sample8};
-const struct pqkem_binomial pqkem_cbd12_vector = {sample12};
+const struct pqkem_binomial pqkem_cbd1_avx2 = {sample1};
+const struct pqkem_binomial pqkem_cbd2_avx2 = {sample2};
+const struct pqkem_binomial pqkem_cbd3_avx2 = {sample3};
+const struct pqkem_binomial pqkem_cbd4_avx2 = {sample4};
+const struct pqkem_binomial pqkem_cbd5_avx2 = {sample5};
+const struct pqkem_binomial pqkem_cbd8_avx2 = {sample8};
+const struct pqkem_binomial pqkem_cbd12_avx2 = {sample12};
