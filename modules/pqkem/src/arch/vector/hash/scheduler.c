@@ -102,7 +102,7 @@ static bool absorb(struct progress *way, uint64_t *state)
     return true;
 }
 
-/* Most jobs expand a 32-byte seed and a short index. For those, this fills a zero state at once. */
+/* Most jobs expand a 32-byte seed and a short index. For those, this fills the state at once. */
 static bool absorb_seed(const struct pqkem_job *job, uint64_t *state)
 {
     const size_t extra = job->in[1].len;
@@ -112,7 +112,8 @@ static bool absorb_seed(const struct pqkem_job *job, uint64_t *state)
     uint64_t last = PQKEM_SPONGE_PADDING(job->kind);
     last = extra > 1 ? last << 8 | job->in[1].bytes[1] : last;
     last = extra > 0 ? last << 8 | job->in[1].bytes[0] : last;
-    xor_lanes(state, job->in[0].bytes, SEED_LANES);
+    zero_lanes(state + SEED_LANES * STRIDE, PQKEM_KECCAK_LANES - SEED_LANES);
+    write_lanes(state, job->in[0].bytes, SEED_LANES);
     state[SEED_LANES * STRIDE] = last;
     state[(PQKEM_SPONGE_RATE(job->kind) / 8 - 1) * STRIDE] = (uint64_t)0x80 << 56;
     return true;
@@ -131,11 +132,10 @@ static bool squeeze(struct progress *way, const uint64_t *state)
 
 /* ---- Giving ways to jobs ---- */
 
-static unsigned claim_way(struct pqkem_scheduler *s, struct progress progress)
+static size_t claim_way(struct pqkem_scheduler *s)
 {
-    const unsigned w = (unsigned)__builtin_ctz(~s->active);
+    const size_t w = (size_t)__builtin_ctz(~s->active);
     s->active |= 1U << w;
-    s->ways[w] = progress;
     return w;
 }
 
@@ -147,14 +147,15 @@ static void start(struct pqkem_scheduler *s, struct pqkem_job **link)
         s->queue_end = link;
     }
     job->stage = PQKEM_JOB_RUNNING;
-    const unsigned w = claim_way(s, (struct progress){.job = job});
-    zero_lanes(s->states + w, PQKEM_KECCAK_LANES);
+    const size_t w = claim_way(s);
+    s->ways[w] = (struct progress){.job = job};
     if (!absorb_seed(job, s->states + w)) {
+        zero_lanes(s->states + w, PQKEM_KECCAK_LANES);
         s->absorbing |= 1U << w;
     }
 }
 
-static void finish(struct pqkem_scheduler *s, unsigned w)
+static void finish(struct pqkem_scheduler *s, size_t w)
 {
     struct pqkem_job *job = s->ways[w].job;
     job->stage = PQKEM_JOB_DONE;
@@ -164,7 +165,7 @@ static void finish(struct pqkem_scheduler *s, unsigned w)
     }
 }
 
-static void park(struct pqkem_scheduler *s, unsigned w)
+static void park(struct pqkem_scheduler *s, size_t w)
 {
     s->parked = s->ways[w];
     s->absorbing &= ~(1U << w);
@@ -176,7 +177,8 @@ static void park(struct pqkem_scheduler *s, unsigned w)
 
 static void resume(struct pqkem_scheduler *s)
 {
-    const unsigned w = claim_way(s, s->parked);
+    const size_t w = claim_way(s);
+    s->ways[w] = s->parked;
     s->parked.job = NULL;
     s->absorbing |= 1U << w;
     for (size_t i = 0; i < PQKEM_KECCAK_LANES; i++) {
@@ -203,8 +205,8 @@ static void fill(struct pqkem_scheduler *s)
     }
 }
 
-#define FOR_EACH_WAY(w, set)                                                                     \
-    for (unsigned rest = (set), w = 0; rest != 0 && ((w) = (unsigned)__builtin_ctz(rest), true); \
+#define FOR_EACH_WAY(w, set)                                                                  \
+    for (size_t rest = (set), w = 0; rest != 0 && ((w) = (size_t)__builtin_ctzl(rest), true); \
          rest &= rest - 1)
 
 static void run_pass(struct pqkem_scheduler *s)
@@ -222,7 +224,7 @@ static void run_pass(struct pqkem_scheduler *s)
     FOR_EACH_WAY (w, s->active & ~s->absorbing) {
         const struct pqkem_job *job = s->ways[w].job;
         if (job->sink != NULL) {
-            read_lanes(s->blocks + (size_t)w * BLOCK_STRIDE, s->states + w, PQKEM_MAX_RATE / 8);
+            read_lanes(s->blocks + w * BLOCK_STRIDE, s->states + w, PQKEM_MAX_RATE / 8);
             sinks |= 1U << w;
         } else if (squeeze(&s->ways[w], s->states + w)) {
             finish(s, w);
@@ -230,7 +232,7 @@ static void run_pass(struct pqkem_scheduler *s)
     }
     FOR_EACH_WAY (w, sinks) {
         struct pqkem_job *job = s->ways[w].job;
-        if (job->sink(job, s->blocks + (size_t)w * BLOCK_STRIDE)) {
+        if (job->sink(job, s->blocks + w * BLOCK_STRIDE)) {
             finish(s, w);
         }
     }

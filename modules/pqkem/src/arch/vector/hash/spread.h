@@ -32,6 +32,16 @@ VEC_INLINE void xor_lanes(uint64_t *state, const uint8_t *in, size_t count)
     }
 }
 
+VEC_INLINE void write_lanes(uint64_t *state, const uint8_t *in, size_t count)
+{
+    VEC_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word;
+        memcpy(&word, in + 8 * i, 8);
+        state[i * STRIDE] = scalar(word);
+    }
+}
+
 VEC_INLINE void read_lanes(uint8_t *out, const uint64_t *state, size_t count)
 {
     VEC_UNROLL
