@@ -13,7 +13,7 @@ struct scratch {
     int16_t a[4 * PART];
     int16_t b[8 * PART];
     int16_t out[2 * PART];
-    uint8_t bytes[3 * PART + 32];
+    uint8_t bytes[3 * PART + PQKEM_MLWE_SLACK];
     struct mlwe_classic classic;
 };
 _Static_assert(sizeof(struct scratch) <= BENCH_KERNEL_SCRATCH_BYTES, "the scratch is too small");

@@ -47,7 +47,7 @@ struct pqkem_mlwe_sampler {
     uint16_t reciprocal;
     /* For a group that two blocks share: the end of one, the start of the next, and the slack that
      * `uniform` reads. Copies of a fixed length need no call. */
-    uint8_t joint[2 * PQKEM_MLWE_EDGE + 32];
+    uint8_t joint[2 * PQKEM_MLWE_EDGE + PQKEM_MLWE_SLACK];
 };
 
 /* Samples from the next `len` bytes of the entry's stream, which are PQKEM_MLWE_EDGE or more. True

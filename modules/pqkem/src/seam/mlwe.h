@@ -16,6 +16,7 @@
 #include <stdint.h>
 
 #define PQKEM_MLWE_PART 256
+#define PQKEM_MLWE_SLACK 16
 
 struct pqkem_mlwe_ring {
     /* Plain to operand. The input is noise, |x| <= 12, or what `decompress` gave. */
@@ -48,7 +49,7 @@ struct pqkem_mlwe_ring {
     bool (*in_range)(const int16_t *p);
     /* Reads up to `groups` groups of eight fields of `bits` bits and keeps those below q, at most
      * `need`. Returns how many it kept. `out` is aligned to 2 only, and all `need` entries may be
-     * written. `in` has any alignment, and 32 bytes past its end are readable. */
+     * written. `in` has any alignment, and PQKEM_MLWE_SLACK bytes past its end are readable. */
     size_t (*uniform)(int16_t *out, size_t need, const uint8_t *in, size_t groups);
 
     /* p = Compress_d(p + e), right modulo 2^d, for 3 <= d <= 11. `p` is from `inverse`, and

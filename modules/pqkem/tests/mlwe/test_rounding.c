@@ -117,10 +117,11 @@ static void check_in_range(void)
 /* Fields are q - 1 or q, or anything, or all kept, or all refused. */
 static void check_uniform(size_t need, size_t groups, unsigned pattern)
 {
-    static uint8_t memory[3 + 42 * 14 + 32];
-    uint8_t *in = memory + pattern % 4;
+    static uint8_t memory[3 + 42 * 14 + PQKEM_MLWE_SLACK];
     int16_t *out = p + (need < N && pattern % 2);
     const size_t bits = (size_t)ring->bits;
+    /* At the end, where AddressSanitizer sees a read past the slack. */
+    uint8_t *in = memory + sizeof memory - PQKEM_MLWE_SLACK - groups * bits - pattern % 4;
     size_t kept = 0;
     memset(memory, 0, sizeof memory);
     for (size_t i = 0; i < 8 * groups; i++) {

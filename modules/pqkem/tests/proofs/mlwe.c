@@ -47,7 +47,7 @@ SLOW void proof_coefficient_maps(void)
 SLOW void proof_uniform(void)
 {
     int16_t out[17];
-    uint8_t bytes[2 * BITS + 32];
+    uint8_t bytes[2 * BITS + PQKEM_MLWE_SLACK];
     const size_t need = (size_t)any_in(0, COUNT(out));
     int16_t *start = out + COUNT(out) - need;
     const size_t kept = uniform(start, need, bytes, 2);

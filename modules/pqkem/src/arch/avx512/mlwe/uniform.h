@@ -18,7 +18,7 @@ VEC_INLINE size_t keep(int16_t *out, size_t room, vec bytes, __mmask32 lanes)
     return kept;
 }
 
-/* Whole loads stay within the 32 bytes that are readable past the input. */
+/* Whole loads stay within the slack that is readable past the input. */
 static size_t uniform(int16_t *out, size_t need, const uint8_t *in, size_t groups)
 {
     size_t kept = 0;
