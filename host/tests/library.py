@@ -58,6 +58,15 @@ def build_m4(compiler, level, fpu, target):
     return build("m4", target, name=f"m4-{compiler}-{level}-{fpu}", options=options)
 
 
+def build_aarch64(compiler, level, target):
+    tools.require(tools.CLANG)
+    options = (
+        f"-DPQKEM_AARCH64_CLANG={int(compiler == 'clang')}",
+        f"-DCMAKE_C_FLAGS_RELEASE=-{level}",
+    )
+    return build("aarch64", target, name=f"aarch64-{compiler}-{level}", options=options)
+
+
 @cache
 def module():
     library = ctypes.CDLL(str(build("host", "pqkem_module") / "tests" / "libpqkem_module.so"))

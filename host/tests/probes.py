@@ -13,9 +13,9 @@ def archive(preset, **variant):
     return build(preset, "pqkem", **variant) / "libpqkem.a"
 
 
-def load_aarch64(*more):
+def load_aarch64(library, *more):
     bare = ["-static", "-nostdlib", "-fno-builtin", "-Wl,-e,probe_run,--undefined=pqkem_set_at"]
-    library = archive("aarch64")
+    bare.append("-Wl,--defsym=bcmp=memcmp")  # which Clang calls
     sources = check.PROBE / "memory.c", *more
     elf = check.link(
         ["aarch64-linux-gnu-gcc", *bare], library, library.with_name("probe"), *sources

@@ -56,7 +56,7 @@ class Watch:
 
     def __init__(self, preset, names, calls_per_site):
         if preset == "aarch64":
-            self.emulator, architecture = load_aarch64(PLANTED), AARCH64
+            self.emulator, architecture = load_aarch64(archive(preset), PLANTED), AARCH64
         else:
             self.emulator = cortex_m4.load(archive(preset), FLAGS[preset], PLANTED)
             architecture = CORTEX_M4

@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-from library import MODULE, SETS, build_m4
+from library import MODULE, SETS, build_aarch64, build_m4
 from pqbench import paths, tools
 from pqbench.verify import check, cortex_m4, x86
 from probes import M4_FLAGS, aarch64_choices, archive, load_aarch64
@@ -31,7 +31,7 @@ def cpu(kind):
         return cortex_m4.load(archive("m4"), M4_FLAGS, PLANTED)
     if kind == "x86":
         return x86.Native(archive("host"), PLANTED)
-    return load_aarch64(PLANTED)
+    return load_aarch64(archive("aarch64"), PLANTED)
 
 
 def faults(kind, name, backend, extensions=0):
@@ -158,6 +158,15 @@ def test_verify_command(pqbench):
 def test_cortex_m4_with_each_compiler(compiler, level):
     emulator = cortex_m4.load(build_m4(compiler, level, "ON", "pqkem") / "libpqkem.a", M4_FLAGS)
     assert [fault for name in SETS for fault in check.faults(emulator, name, "m4", 4)] == []
+
+
+@full
+@pytest.mark.parametrize("level", ["O0", "O2", "O3", "Os"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_neon_with_each_compiler(compiler, level):
+    emulator = load_aarch64(build_aarch64(compiler, level, "pqkem") / "libpqkem.a")
+    runs = [(name, extensions) for name in SETS for extensions in aarch64_choices()[:2]]
+    assert [fault for n, e in runs for fault in check.faults(emulator, n, "neon", 4, e)] == []
 
 
 @full

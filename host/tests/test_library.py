@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 
-from library import DIGESTS, MODULE, SETS, build, build_m4, run
+from library import DIGESTS, MODULE, SETS, build, build_aarch64, build_m4, run
 from pqbench import tools
 
 QEMU_M4 = "qemu-system-arm -M mps2-an386 -display none -serial none -monitor none -semihosting"
@@ -72,6 +72,19 @@ def test_aarch64_cores(cpu):
 def test_aarch64_without_extensions(tmp_path):
     relink("aarch64-linux-gnu-gcc", "aarch64", tmp_path, "support/no_extensions.c", "getauxval")
     assert_recorded(digests(tmp_path, 1, "qemu-aarch64", backend=["neon"]), ["neon"])
+
+
+@pytest.mark.parametrize(
+    ("compiler", "level"),
+    [
+        pytest.param(c, level, marks=() if (c, level) == ("clang", "O2") else pytest.mark.full)
+        for c in ("gcc", "clang")
+        for level in ("O0", "O2", "O3", "Os")
+    ],
+)
+def test_aarch64_compilers(compiler, level):
+    found = digests(build_aarch64(compiler, level, "print_digests"), 1, "qemu-aarch64")
+    assert_recorded(found, ["portable", "neon"])
 
 
 @pytest.mark.full
