@@ -2,6 +2,7 @@
 #ifndef PQKEM_SEAM_KECCAK_WIDE_H
 #define PQKEM_SEAM_KECCAK_WIDE_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define PQKEM_MAX_WAYS 8
@@ -13,6 +14,9 @@ struct pqkem_keccak_wide {
      * aligned to 64. Bit w of `active`, which is not zero, says that state w is in use; the others
      * may be left with any value. The scheduler fills the lowest free state first. */
     void (*permute)(uint64_t *states, unsigned active, unsigned cpu);
+    /* Optional. Whether `permute` would take these states one after another. It then leaves the
+     * others as they are, as it does for any one of these alone. */
+    bool (*in_turn)(unsigned active, unsigned cpu);
 };
 
 #endif

@@ -87,9 +87,13 @@ static void check_wide(struct pqkem_call *call)
             states[i] = single[i % PQKEM_MAX_WAYS][i / PQKEM_MAX_WAYS];
         }
         wide->permute(states, active, call->ctx->cpu);
+        const bool in_turn = wide->in_turn != NULL && wide->in_turn(active, call->ctx->cpu);
         for (unsigned way = 0; way < ways; way++) {
-            pqkem_keccak_portable.permute(single[way], 0);
-            for (unsigned i = 0; i < PQKEM_KECCAK_LANES && (active >> way & 1); i++) {
+            const bool used = active >> way & 1;
+            if (used) {
+                pqkem_keccak_portable.permute(single[way], 0);
+            }
+            for (unsigned i = 0; i < PQKEM_KECCAK_LANES && (used || in_turn); i++) {
                 CHECK(states[i * PQKEM_MAX_WAYS + way] == single[way][i]);
             }
         }

@@ -18,4 +18,4 @@ static void permute_wide(uint64_t *states, unsigned active, unsigned cpu)
     }
 }
 
-const struct pqkem_keccak_wide pqkem_keccak_wide_avx512 = {ways, permute_wide};
+const struct pqkem_keccak_wide pqkem_keccak_wide_avx512 = {ways, permute_wide, NULL};

@@ -1,8 +1,6 @@
 /* Chooses among the Keccak permutations of keccak_rounds.S, by core and by the states in use. */
 #include "seam/keccak.h"
 
-#include <stdbool.h>
-
 #include "arch/neon/cpu.h"
 #include "seam/keccak_wide.h"
 
@@ -45,12 +43,17 @@ static unsigned ways(unsigned cpu)
 }
 
 /* A whole pass takes a little longer than two scalar permutations. */
-static void permute_wide(uint64_t *states, unsigned active, unsigned cpu)
+static bool in_turn(unsigned active, unsigned cpu)
 {
     const unsigned but_one = active & (active - 1);
+    return !prefers_pairs(cpu) && (but_one & (but_one - 1)) == 0;
+}
+
+static void permute_wide(uint64_t *states, unsigned active, unsigned cpu)
+{
     if (prefers_pairs(cpu)) {
         pqkem_keccak_x2_sha3_neon(states);
-    } else if ((but_one & (but_one - 1)) == 0) {
+    } else if (in_turn(active, cpu)) {
         for (; active != 0; active &= active - 1) {
             permute_one(states + __builtin_ctz(active), 1, cpu);
         }
@@ -64,4 +67,4 @@ static void permute_wide(uint64_t *states, unsigned active, unsigned cpu)
 }
 
 const struct pqkem_keccak pqkem_keccak_neon = {permute, pqkem_keccak_absorb, pqkem_keccak_extract};
-const struct pqkem_keccak_wide pqkem_keccak_wide_neon = {ways, permute_wide};
+const struct pqkem_keccak_wide pqkem_keccak_wide_neon = {ways, permute_wide, in_turn};

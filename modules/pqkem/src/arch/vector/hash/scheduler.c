@@ -13,7 +13,7 @@
 struct progress {
     struct pqkem_job *job;
     size_t offset; /* into the current part of the input, and then into the output */
-    unsigned part;
+    size_t part;
 };
 
 struct pqkem_scheduler {
@@ -27,7 +27,7 @@ struct pqkem_scheduler {
     uint64_t parked_state[PQKEM_KECCAK_LANES];
     struct pqkem_job *queue;
     struct pqkem_job **queue_end;
-    void (*permute)(uint64_t *states, unsigned active, unsigned cpu);
+    const struct pqkem_keccak_wide *keccak;
     unsigned cpu;
     /* Sets of ways, with a bit for each. */
     unsigned all;
@@ -47,7 +47,7 @@ void pqkem_scheduler_open(struct pqkem_call *call)
     struct pqkem_scheduler *s = pqkem_take(call, sizeof *s);
     s->partial = s->parked.job = s->queue = NULL;
     s->queue_end = &s->queue;
-    s->permute = keccak->permute;
+    s->keccak = keccak;
     s->cpu = call->ctx->cpu;
     s->all = (1U << keccak->ways(s->cpu)) - 1;
     s->active = s->absorbing = 0;
@@ -69,7 +69,7 @@ static bool can_absorb(const struct progress *way)
 {
     const struct pqkem_job *job = way->job;
     size_t left = 0;
-    for (unsigned part = way->part; part < PQKEM_JOB_PARTS; part++) {
+    for (size_t part = way->part; part < PQKEM_JOB_PARTS; part++) {
         left += job->in[part].len;
     }
     return job->withheld == 0 || left >= way->offset + job->withheld + PQKEM_SPONGE_RATE(job->kind);
@@ -82,7 +82,7 @@ static bool absorb(struct progress *way, uint64_t *state)
     const size_t rate = PQKEM_SPONGE_RATE(job->kind);
     size_t at = 0;
     size_t offset = way->offset;
-    for (unsigned part = way->part; part < PQKEM_JOB_PARTS; part++, offset = 0) {
+    for (size_t part = way->part; part < PQKEM_JOB_PARTS; part++, offset = 0) {
         const size_t left = job->in[part].len - offset;
         if (left == 0) {
             continue;
@@ -189,7 +189,7 @@ static void resume(struct pqkem_scheduler *s)
 /* Free ways go to the parked job, then to the queue in order. */
 static void fill(struct pqkem_scheduler *s)
 {
-    if (s->active != s->all && s->parked.job != NULL && can_absorb(&s->parked)) {
+    if (s->parked.job != NULL && s->active != s->all && can_absorb(&s->parked)) {
         resume(s);
     }
     for (struct pqkem_job **link = &s->queue; s->active != s->all && *link != NULL;) {
@@ -209,19 +209,35 @@ static void fill(struct pqkem_scheduler *s)
     for (size_t rest = (set), w = 0; rest != 0 && ((w) = (size_t)__builtin_ctzl(rest), true); \
          rest &= rest - 1)
 
-static void run_pass(struct pqkem_scheduler *s)
+/* The awaited job's way if it is to go on alone, or else none. Busy ways that would only take turns
+ * with it wait for a fuller pass. */
+static unsigned lone_way(const struct pqkem_scheduler *s, const struct pqkem_job *awaited)
 {
-    FOR_EACH_WAY (w, s->absorbing) {
+    const bool several = (s->active & (s->active - 1)) != 0;
+    if (several && (s->keccak->in_turn == NULL || !s->keccak->in_turn(s->active, s->cpu))) {
+        return 0;
+    }
+    FOR_EACH_WAY (w, s->active) {
+        if (s->ways[w].job == awaited) {
+            return 1U << w;
+        }
+    }
+    return 0;
+}
+
+static void run_pass(struct pqkem_scheduler *s, unsigned ways)
+{
+    FOR_EACH_WAY (w, ways & s->absorbing) {
         if (absorb(&s->ways[w], s->states + w)) {
             s->absorbing &= ~(1U << w);
         }
     }
-    s->permute(s->states, s->active, s->cpu);
+    s->keccak->permute(s->states, ways, s->cpu);
 
     /* All blocks are copied out before any sink runs: a vector load must wait for the narrower
      * stores that it overlaps to leave the pipeline. */
     unsigned sinks = 0;
-    FOR_EACH_WAY (w, s->active & ~s->absorbing) {
+    FOR_EACH_WAY (w, ways & ~s->absorbing) {
         const struct pqkem_job *job = s->ways[w].job;
         if (job->sink != NULL) {
             read_lanes(s->blocks + w * BLOCK_STRIDE, s->states + w, PQKEM_MAX_RATE / 8);
@@ -272,8 +288,11 @@ void pqkem_scheduler_wait(struct pqkem_scheduler *s, struct pqkem_job *job, size
         job->next = s->queue;
         s->queue = job;
     }
-    while (!has_written(s, job, len)) {
-        fill(s);
-        run_pass(s);
+    for (unsigned alone = 0; !has_written(s, job, len);) {
+        if (alone == 0) {
+            fill(s);
+            alone = lone_way(s, job);
+        }
+        run_pass(s, alone != 0 ? alone : s->active);
     }
 }
