@@ -140,6 +140,13 @@ def _doubling_high(i: _Instruction) -> Slots:
     return lanes.unsaturated(i.shifted(i.products(exact=True), i.bits - 1, "r" in i.name), i.bits)
 
 
+def _doubling_add(i: _Instruction) -> Slots:
+    doubled = [x.times(2) for x in i.products(exact=True)]
+    lanes.unsaturated(doubled, i.bits)
+    pairs = zip(i.forms(0, exact=True), doubled, strict=True)
+    return lanes.unsaturated([x.plus(y) for x, y in pairs], i.bits)
+
+
 def _shift_right(i: _Instruction) -> Slots:
     total = i.shifted(i.forms(1, exact=True), i.number(), i.name[1] == "r")
     return pieces(i.sums(i.forms(0), total, False) if i.name.endswith("a") else total, i.bits)
@@ -203,6 +210,7 @@ _OPERATIONS: dict[str, Callable[[_Instruction], Slots]] = {
     "neg": lambda i: pieces([x.times(-1) for x in i.forms(1)], i.bits),
     "mul|ml[as]|[su](mul|ml[as])l2?": _multiply,
     "sqr?dmulh": _doubling_high,
+    "sqdmlal": _doubling_add,
     "shl": lambda i: lanes.shift_left(i.s, i.slots(1), i.bits, i.number()),
     "[su]r?s(hr|ra)": _shift_right,
     "[su]r?shl": _shift_by_register,
