@@ -1,4 +1,4 @@
-"""The plan of arch/neon/lwr/ring256.c, and the check of its bounds."""
+"""The plan of arch/neon/lwr, and the check of its bounds."""
 
 from gen.common import SRC, c_array, c_header, centred, companion
 from gen.lwr.rings import RINGS, require
@@ -61,10 +61,9 @@ def files() -> dict[str, str]:
     unscale = pow(RING.gain(LAYERS), -1, Q) << 32
     inverse = [pow(w, -1, Q) * (unscale if node < 2 else 1) for node, w in enumerate(forward)]
     body = (
-        f"#include <stdint.h>\n\n#define ROOT {ROOT}\n#define Q {Q}\n"
+        f"#include <stdint.h>\n\n#define Q {Q}\n"
         f"#define Q_COMPANION {companion(1, Q, 31)} /* round(2^31 / Q) */\n"
         f"#define Q_INVERSE ({centred(pow(Q, -1, 1 << 32), 1 << 32)}) /* modulo 2^32 */\n\n"
-        + c_array("static const _Alignas(16) int32_t forward_twiddles[]", grouped(forward))
         + c_array("static const _Alignas(16) int32_t inverse_twiddles[]", grouped(inverse))
     )
     guard = "PQKEM_ARCH_NEON_LWR_PLAN256_H"

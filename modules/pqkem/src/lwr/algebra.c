@@ -22,6 +22,7 @@ void pqkem_lwr_begin(struct pqkem_lwr *lwr, struct pqkem_call *call)
     lwr->rounding = PQKEM_PICK(call, rounding);
     lwr->n = params->n;
     lwr->rank = params->rank;
+    pqkem_lwr_overlap_begin(lwr);
     pqkem_jobs_open(call);
 }
 
@@ -58,9 +59,7 @@ void pqkem_lwr_open(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *source
     }
     source->next = NULL;
     source->sponge = pqkem_take(lwr->call, sizeof *source->sponge);
-    pqkem_sponge_start(lwr->call, source->sponge, PQKEM_SHAKE128);
-    pqkem_sponge_absorb(source->sponge, seed, PQKEM_LWR_SEED_BYTES);
-    pqkem_sponge_finish(source->sponge);
+    pqkem_lwr_absorb_seed(lwr, source->sponge, seed);
 }
 
 /* A sponge squeezes into the free half of `poly`. */
@@ -80,11 +79,21 @@ void pqkem_lwr_load(const struct pqkem_lwr *lwr, void *poly, struct pqkem_lwr_so
     const uint8_t *bytes = next_bytes(source, poly);
     int16_t *plain = pqkem_lwr_plain(poly, lwr->n);
 
+    pqkem_lwr_overlap_await(lwr, bytes, lwr->params->matrix.poly_bytes);
     source->packer->unpack(plain, bytes, lwr->n);
     if (source->signed_bits != 0) {
         lwr->rounding->sign_extend(plain, lwr->n, source->signed_bits);
     }
-    lwr->ring->transform(poly);
+    if (!pqkem_lwr_overlap_transform(lwr, poly, false)) {
+        lwr->ring->transform(poly);
+    }
+}
+
+static void transform_secret(const struct pqkem_lwr *lwr, void *factor)
+{
+    if (!pqkem_lwr_overlap_transform(lwr, factor, true)) {
+        lwr->ring->transform_secret(factor);
+    }
 }
 
 void pqkem_lwr_sample(const struct pqkem_lwr *lwr, void *poly, uint8_t *stored,
@@ -122,7 +131,7 @@ void pqkem_lwr_sample_factors(const struct pqkem_lwr *lwr, const struct pqkem_lw
         } else {
             void *factor = factors->memory + i * lwr->ring->factor_bytes;
             pqkem_lwr_sample(lwr, factor, stored != NULL ? stored + offset : NULL, noise);
-            lwr->ring->transform_secret(factor);
+            transform_secret(lwr, factor);
         }
     }
 }
@@ -143,7 +152,7 @@ uint32_t pqkem_lwr_unpack_factors(const struct pqkem_lwr *lwr, uint8_t *factors,
         pqkem_lwr_packer(lwr, field)->unpack(plain, stored + i * field->poly_bytes, lwr->n);
         changed |=
             lwr->rounding->sign_extend(plain, lwr->n, wider ? SECRET_BITS_READ : field->bits);
-        lwr->ring->transform_secret(factors);
+        transform_secret(lwr, factors);
     }
     return wider ? changed & ((1U << lwr->params->rounded.bits) - 1) : 0;
 }

@@ -4,6 +4,7 @@
 
 #include "hash/jobs.h"
 #include "lwr/lwr.h"
+#include "lwr/overlap.h"
 
 /* One call's view of a set. */
 struct pqkem_lwr {
@@ -13,6 +14,10 @@ struct pqkem_lwr {
     const struct pqkem_lwr_rounding *rounding;
     size_t n;
     size_t rank;
+#ifdef PQKEM_LWR_OVERLAP
+    struct pqkem_lwr_overlap *overlap; /* the storage, which changes while the view is const */
+    struct pqkem_lwr_overlap overlap_storage;
+#endif
 };
 
 /* A run of public polynomials, or of the sampler's input for secret ones. */
@@ -47,6 +52,15 @@ static inline const struct pqkem_packer *pqkem_lwr_packer(const struct pqkem_lwr
 static inline bool pqkem_lwr_by_rows(const struct pqkem_lwr *lwr)
 {
     return PQKEM_SLOTS > 1 && lwr->ring->dot != NULL;
+}
+
+/* Readies a sponge to give SHAKE128(seed). */
+static inline void pqkem_lwr_absorb_seed(const struct pqkem_lwr *lwr, struct pqkem_sponge *sponge,
+                                         const uint8_t *seed)
+{
+    pqkem_sponge_start(lwr->call, sponge, PQKEM_SHAKE128);
+    pqkem_sponge_absorb(sponge, seed, PQKEM_LWR_SEED_BYTES);
+    pqkem_sponge_finish(sponge);
 }
 
 /* Also opens the call's scheduler. */

@@ -34,8 +34,15 @@ static void open_matrix(const struct pqkem_lwr *lwr, struct pqkem_lwr_source *so
             (struct pqkem_lwr_source){.next = key->transformed, .step = pqkem_lwr_poly_bytes(lwr)};
         return;
     }
-    pqkem_lwr_open(lwr, source, key->matrix_job, key->bytes + pqkem_lwr_vector_bytes(lwr),
-                   lwr->params->matrix.poly_bytes, rows * lwr->rank);
+    const uint8_t *overlapped = pqkem_lwr_overlap_bytes(lwr);
+    size_t step = lwr->params->matrix.poly_bytes;
+
+    if (overlapped != NULL) {
+        *source = (struct pqkem_lwr_source){.next = overlapped, .step = step};
+    } else {
+        pqkem_lwr_open(lwr, source, key->matrix_job, key->bytes + pqkem_lwr_vector_bytes(lwr), step,
+                       rows * lwr->rank);
+    }
     source->packer = pqkem_lwr_packer(lwr, &lwr->params->matrix);
 }
 
@@ -47,8 +54,12 @@ static struct pqkem_job *prefetch_noise(const struct pqkem_lwr *lwr, const uint8
 struct pqkem_lwr_public pqkem_lwr_view_key(const struct pqkem_lwr *lwr, const uint8_t *pk)
 {
     size_t len = lwr->rank * lwr->rank * lwr->params->matrix.poly_bytes;
-    return (struct pqkem_lwr_public){
-        pk, NULL, pqkem_lwr_prefetch(lwr, pk + pqkem_lwr_vector_bytes(lwr), len)};
+    const uint8_t *seed = pk + pqkem_lwr_vector_bytes(lwr);
+
+    if (pqkem_lwr_overlap_start(lwr, seed, len)) {
+        return (struct pqkem_lwr_public){pk, NULL, NULL};
+    }
+    return (struct pqkem_lwr_public){pk, NULL, pqkem_lwr_prefetch(lwr, seed, len)};
 }
 
 static uint8_t *load_all(const struct pqkem_lwr *lwr, uint8_t *out, struct pqkem_lwr_source *source,

@@ -10,10 +10,26 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include <pqkem/config.h>
+
 static inline int16_t *pqkem_lwr_plain(void *poly, size_t n)
 {
     return (int16_t *)poly + n;
 }
+
+/* Defined in builds where a ring may transform and hash at once, on different pipelines. */
+#ifdef PQKEM_HAS_NEON
+#define PQKEM_LWR_OVERLAP 1
+#endif
+
+/* Half of a transform, which also permutes a state of the backend's group keccak. Such a state must
+ * be its own output: little-endian lanes in standard bit order. */
+typedef void pqkem_lwr_pass(void *poly, uint64_t *state);
+
+/* `first` and then `second` do what `transform` does; `first` and `factor`, `transform_secret`. */
+struct pqkem_lwr_passes {
+    pqkem_lwr_pass *first, *second, *factor;
+};
 
 /* Groups lwr256 and lwr256_small (x^256 + 1), lwr768 (x^768 - x^384 + 1) and lwr64 (x^64 + 1).
  *
@@ -50,6 +66,11 @@ struct pqkem_lwr_ring {
     /* Makes a factor from two's complement fields at any alignment: of 4 bits for lwr64, which must
      * have it unless it has `dot`, and of 2 bits for lwr256_small and lwr768, which may. */
     void (*expand)(void *factor, const uint8_t *packed);
+
+#ifdef PQKEM_LWR_OVERLAP
+    /* Optional. The passes that suit a CPU, or NULL if it gains nothing by them. */
+    const struct pqkem_lwr_passes *(*passes)(unsigned cpu);
+#endif
 };
 
 /* Group lwr_rounding. Arrays are aligned and hold a multiple of 64 values. */

@@ -4,8 +4,13 @@
 
 #include "lwr_rivals.h"
 #include "schoolbook.h"
+#include "seam/keccak.h"
 #include "seam/lwr.h"
 #include "test.h"
+
+#ifdef PQKEM_LWR_OVERLAP
+#include "arch/neon/cpu.h"
+#endif
 
 #define MOST 1024 /* coefficients in a vector */
 
@@ -109,6 +114,30 @@ static void check_ring(const struct limits *c, const struct pqkem_lwr_ring *ring
     CHECK(is_expected(c, (const uint16_t *)pqkem_lwr_plain(sum, n)));
 }
 
+#ifdef PQKEM_LWR_OVERLAP
+/* The passes give the very bits of the plain transforms and of two permutations. */
+static void check_passes(const struct pqkem_lwr_ring *ring, unsigned cpu, bool secret)
+{
+    static const struct pqkem_keccak *const keccak[] = PQKEM_GROUP_KECCAK;
+    const struct pqkem_lwr_passes *passes = ring->passes(cpu);
+    struct {
+        ALIGNED uint8_t poly[9 * 256];
+        uint64_t state[PQKEM_KECCAK_LANES];
+    } apart, woven;
+
+    test_random_bytes(&apart, sizeof apart);
+    place(apart.poly, secret ? s : a, 256);
+    woven = apart;
+    (secret ? ring->transform_secret : ring->transform)(apart.poly);
+    keccak[0]->permute(apart.state, cpu);
+    keccak[0]->permute(apart.state, cpu);
+    passes->first(woven.poly, woven.state);
+    (secret ? passes->factor : passes->second)(woven.poly, woven.state);
+    CHECK(memcmp(woven.poly, apart.poly, sizeof apart.poly) == 0);
+    CHECK(memcmp(woven.state, apart.state, sizeof apart.state) == 0);
+}
+#endif
+
 static void check_toom(const struct limits *c)
 {
     static uint16_t scratch[TOOM_768_SCRATCH];
@@ -142,6 +171,11 @@ int main(void)
                 test_context("case %u, patterns %u, slot %u", k, patterns, slot);
                 check_ring(c, c->ring[slot], false);
                 check_ring(c, c->ring[slot], true);
+#ifdef PQKEM_LWR_OVERLAP
+                for (unsigned i = 0; i < 4 && c->ring[slot]->passes != NULL; i++) {
+                    check_passes(c->ring[slot], i & 1 ? PQKEM_CPU_SLOW_SHIFTS : 0, i >= 2);
+                }
+#endif
             }
             test_context("case %u, patterns %u, rivals", k, patterns);
             if (c->n == 64) {

@@ -8,6 +8,7 @@
  * The plan's generator checks the bounds. */
 #include <arm_neon.h>
 
+#include "arch/neon/cpu.h"
 #include "arch/neon/lwr/plan256.h"
 #include "arch/vector/vec.h"
 #include "seam/lwr.h"
@@ -17,6 +18,42 @@
 
 /* The offset in words of a block. */
 #define AT(block) ((block) % 2 * (N / 2) + (block) / 2 * 4)
+
+/* The passes of a forward transform, in transform256.S. The first takes plain form through three
+ * layers, and either of the others finishes. Each is there alone, and woven into both forms of the
+ * scalar Keccak permutation. */
+void pqkem_lwr256_first_neon(void *poly);
+void pqkem_lwr256_second_neon(void *poly);
+void pqkem_lwr256_factor_neon(void *poly);
+pqkem_lwr_pass pqkem_lwr256_first_lazy_neon, pqkem_lwr256_first_half_lazy_neon;
+pqkem_lwr_pass pqkem_lwr256_second_lazy_neon, pqkem_lwr256_second_half_lazy_neon;
+pqkem_lwr_pass pqkem_lwr256_factor_lazy_neon, pqkem_lwr256_factor_half_lazy_neon;
+
+static void transform(void *poly)
+{
+    pqkem_lwr256_first_neon(poly);
+    pqkem_lwr256_second_neon(poly);
+}
+
+static void transform_secret(void *factor)
+{
+    pqkem_lwr256_first_neon(factor);
+    pqkem_lwr256_factor_neon(factor);
+}
+
+static const struct pqkem_lwr_passes *passes(unsigned cpu)
+{
+    static const struct pqkem_lwr_passes lazy = {
+        pqkem_lwr256_first_lazy_neon, pqkem_lwr256_second_lazy_neon, pqkem_lwr256_factor_lazy_neon};
+    static const struct pqkem_lwr_passes half_lazy = {pqkem_lwr256_first_half_lazy_neon,
+                                                      pqkem_lwr256_second_half_lazy_neon,
+                                                      pqkem_lwr256_factor_half_lazy_neon};
+
+    if (cpu & (PQKEM_CPU_FAST_SHA3 | PQKEM_CPU_IN_ORDER)) {
+        return NULL;
+    }
+    return cpu & PQKEM_CPU_SLOW_SHIFTS ? &half_lazy : &lazy;
+}
 
 /* Stops compilers from merging a product into each of its uses, which costs copies or repeats it.
  */
@@ -49,12 +86,6 @@ VEC_INLINE int32x4_t reduce(int32x4_t a, int32x4_t q)
     return multiply_subtract((uint32x4_t)a, vqrdmulhq_s32(a, constant(Q_COMPANION)), q);
 }
 
-/* Takes away 3 / 2^27 of a, times Q: most of it, for one multiplication. */
-VEC_INLINE int32x4_t shrink(int32x4_t a, int32x4_t q)
-{
-    return multiply_subtract((uint32x4_t)a, vrsraq_n_s32(vrshrq_n_s32(a, 26), a, 27), q);
-}
-
 VEC_INLINE void load_twiddles(int32x4_t w[4], const int32_t *table)
 {
     UNROLLED (i, 4) {
@@ -62,173 +93,22 @@ VEC_INLINE void load_twiddles(int32x4_t w[4], const int32_t *table)
     }
 }
 
-/* Layer 0, 1 or 2 of eight vectors, whose block k splits by twiddle k into 2k and 2k + 1. */
-VEC_INLINE void layer(int32x4_t x[8], const int32x4_t w[4], size_t index, int32x4_t q, bool inverse)
+/* Undoes layer 0, 1 or 2 of eight vectors, whose block k split by twiddle k into 2k and 2k + 1. */
+VEC_INLINE void layer(int32x4_t x[8], const int32x4_t w[4], size_t index, int32x4_t q)
 {
     const size_t distance = 4 >> index;
 
     UNROLLED (i, 8) {
         if ((i & distance) == 0) {
-            const size_t k = (8 + i) >> (3 - index);
-            const int32x4_t a = x[i];
-            const int32x4_t b = inverse ? x[i + distance] : times(x[i + distance], w, k, q);
-            x[i] = vaddq_s32(a, b);
-            x[i + distance] = inverse ? times(vsubq_s32(a, b), w, k, q) : vsubq_s32(a, b);
+            const int32x4_t difference = vsubq_s32(x[i], x[i + distance]);
+            x[i] = vaddq_s32(x[i], x[i + distance]);
+            x[i + distance] = times(difference, w, (8 + i) >> (3 - index), q);
         }
-    }
-}
-
-/* 80^2 b + a, or minus a, in one half of the lanes. */
-VEC_INLINE int32x4_t rotate_and_add(int16x8_t b, int16x8_t a, size_t half, bool subtract)
-{
-    const int16x8_t root = vdupq_n_s16(ROOT * ROOT);
-    const int32x4_t x = opaque(half != 0 ? vmull_high_s16(b, root)
-                                         : vmull_s16(vget_low_s16(b), vget_low_s16(root)));
-
-    if (half != 0) {
-        return subtract ? vsubw_high_s16(x, a) : vaddw_high_s16(x, a);
-    }
-    return subtract ? vsubw_s16(x, vget_low_s16(a)) : vaddw_s16(x, vget_low_s16(a));
-}
-
-/* 80 x = 16 (x + 4 x), on the pipe that does not multiply. */
-VEC_INLINE int32x4_t times_root(int32x4_t x)
-{
-    return vshlq_n_s32(opaque(vaddq_s32(x, opaque(vshlq_n_s32(x, 2)))), 4);
-}
-
-/* Evaluates the cubic with coefficients in[0], in[2], in[4] and in[6] at 80, -80, 80^3 and -80^3.
- * The last comes out negated, which cancels in a product. */
-VEC_INLINE void evaluate(int32x4_t *x, const int16x8_t *in, size_t half)
-{
-    const int32x4_t even = rotate_and_add(in[4], in[0], half, false);
-    const int32x4_t odd = times_root(rotate_and_add(in[6], in[2], half, false));
-    const int32x4_t negated_even = rotate_and_add(in[4], in[0], half, true);
-    const int32x4_t other_odd = times_root(rotate_and_add(in[2], in[6], half, false));
-
-    x[0] = vaddq_s32(even, odd);
-    x[2] = vsubq_s32(even, odd);
-    x[4] = vsubq_s32(other_odd, negated_even);
-    x[6] = vaddq_s32(other_odd, negated_even);
-}
-
-/* Public coefficients are centred modulo 2^13, and only they come near 2^31 here. */
-VEC_INLINE void first_layers(int32_t *poly, bool secret)
-{
-    const int32x4_t q = constant(Q);
-    int32x4_t w[4];
-
-    load_twiddles(w, forward_twiddles);
-    for (size_t column = 0; column < 4; column++) {
-        int16x8_t in[8];
-        UNROLLED (i, 8) {
-            in[i] = vld1q_s16(pqkem_lwr_plain(poly, N) + 32 * i + 8 * column);
-            in[i] = secret ? in[i] : vshrq_n_s16((int16x8_t)vshlq_n_u16((uint16x8_t)in[i], 3), 3);
-        }
-        UNROLLED (half, 2) {
-            int32x4_t x[8];
-            evaluate(x, in, half);
-            evaluate(x + 1, in + 1, half);
-            UNROLLED (i, 4) {
-                x[2 * i] = secret ? x[2 * i] : shrink(x[2 * i], q);
-            }
-            layer(x, w, 2, q, false);
-            UNROLLED (i, 8) {
-                vst1q_s32(poly + AT(8 * i + half) + 4 * column, x[i]);
-            }
-        }
-    }
-}
-
-VEC_INLINE void load_four(int32x4_t *x, size_t spacing, const int32_t *in)
-{
-    UNROLLED (i, 4) {
-        x[i * spacing] = vld1q_s32(in + 4 * i);
-    }
-}
-
-/* Transposes x[0], x[2], x[4] and x[6]. */
-VEC_INLINE void transpose(int32x4_t *x)
-{
-    UNROLLED (round, 2) {
-        const int32x4_t in[4] = {x[0], x[2], x[4], x[6]};
-        x[0] = vzip1q_s32(in[0], in[2]);
-        x[2] = vzip2q_s32(in[0], in[2]);
-        x[4] = vzip1q_s32(in[1], in[3]);
-        x[6] = vzip2q_s32(in[1], in[3]);
     }
 }
 
 /* Multiplier k of the four blocks at word i of a factor: the first four take the blocks' place. */
 #define MULTIPLIER(i, k) ((k) < 8 ? (k) / 4 * N + (i) + (k) % 4 * 4 : 2 * N + (i) / 4)
-
-/* Multipliers k to k + 2, for a Toeplitz matrix of size 2: its diagonal, then the entries above and
- * below it less the diagonal. */
-VEC_INLINE void store_split(int32_t *factor, size_t i, size_t k, int32x4_t above,
-                            int32x4_t diagonal, int32x4_t below)
-{
-    vst1q_s32(factor + MULTIPLIER(i, k), diagonal);
-    vst1q_s32(factor + MULTIPLIER(i, k + 1), vsubq_s32(above, diagonal));
-    vst1q_s32(factor + MULTIPLIER(i, k + 2), vsubq_s32(below, diagonal));
-}
-
-/* The nine multipliers for the transposed blocks x[0], x[2], x[4] and x[6]. */
-VEC_INLINE void store_factor(int32_t *factor, size_t at, const int32x4_t *x, const int32x4_t w[4],
-                             bool negated, int32x4_t q)
-{
-    int32x4_t t[7]; /* the diagonals, from the top right */
-
-    UNROLLED (i, 4) {
-        t[3 + i] = x[2 * i];
-    }
-    UNROLLED (i, 3) {
-        const int32x4_t s = negated ? vnegq_s32(t[4 + i]) : t[4 + i];
-        t[i] = multiply_subtract(vmulq_u32((uint32x4_t)s, (uint32x4_t)w[1]), vqrdmulhq_s32(s, w[3]),
-                                 q);
-    }
-    store_split(factor, at, 0, t[2], t[3], t[4]);
-    store_split(factor, at, 3, vsubq_s32(t[0], t[2]), vsubq_s32(t[1], t[3]), vsubq_s32(t[2], t[4]));
-    store_split(factor, at, 6, vsubq_s32(t[4], t[2]), vsubq_s32(t[5], t[3]), vsubq_s32(t[6], t[4]));
-}
-
-VEC_INLINE void last_layers(int32_t *poly, bool secret)
-{
-    const int32x4_t q = constant(Q);
-
-    for (size_t group = 0; group < 8; group++) {
-        int32x4_t w[4];
-        int32x4_t x[8];
-        load_twiddles(w, forward_twiddles + 16 * (group + 1));
-        UNROLLED (half, 2) {
-            load_four(x + half, 2, poly + AT(8) * group + AT(half));
-        }
-        UNROLLED (index, 3) {
-            layer(x, w, index, q, false);
-        }
-        UNROLLED (half, 2) {
-            const size_t at = AT(8) * group + AT(half);
-            if (secret) {
-                transpose(x + half);
-                store_factor(poly, at, x + half, w, half != 0, q);
-            } else {
-                const int32x4x4_t blocks = {{x[half], x[half + 2], x[half + 4], x[half + 6]}};
-                vst4q_s32(poly + at, blocks);
-            }
-        }
-    }
-}
-
-static void transform(void *poly)
-{
-    first_layers(poly, false);
-    last_layers(poly, false);
-}
-
-static void transform_secret(void *factor)
-{
-    first_layers(factor, true);
-    last_layers(factor, true);
-}
 
 typedef struct {
     int64x2_t low, high;
@@ -280,7 +160,9 @@ VEC_INLINE void dot_terms(int32_t *sum, const uint8_t *polys, size_t step, const
         int32x4_t a[4][4];
         wide shared[2];
         UNROLLED (t, terms) {
-            load_four(a[t], 1, (const int32_t *)(polys + t * step) + i);
+            UNROLLED (k, 4) {
+                a[t][k] = vld1q_s32((const int32_t *)(polys + t * step) + i + 4 * k);
+            }
         }
         half_product(shared, a, factors, i, 0, terms);
         UNROLLED (half, 2) {
@@ -330,7 +212,7 @@ static void inverse(void *sum)
             }
         }
         UNROLLED (back, 3) {
-            layer(x, w, 2 - back, q, true);
+            layer(x, w, 2 - back, q);
         }
         x[0] = reduce(x[0], q);
         UNROLLED (i, 8) {
@@ -346,8 +228,8 @@ static void inverse(void *sum)
             UNROLLED (i, 8) {
                 halves[half][i] = vld1q_s32(poly + AT(8 * i + half) + 4 * column);
             }
-            layer(halves[half], w, 2, q, true);
-            layer(halves[half], w, 1, q, true);
+            layer(halves[half], w, 2, q);
+            layer(halves[half], w, 1, q);
         }
         UNROLLED (i, 4) {
             int16_t *out = pqkem_lwr_plain(poly, N) + 32 * i + 8 * column;
@@ -362,7 +244,7 @@ static void inverse(void *sum)
 #define KERNELS                                                                              \
     {                                                                                        \
         .factor_bytes = 9 * N, .transform = transform, .transform_secret = transform_secret, \
-        .inverse = inverse, .dot = dot                                                       \
+        .inverse = inverse, .dot = dot, .passes = passes                                     \
     }
 
 const struct pqkem_lwr_ring pqkem_lwr256_neon = KERNELS;
