@@ -3,6 +3,7 @@
 from gen.layout import Build, Layout, Memory, Row, group
 
 SEED = 32
+FACTORS_KEPT = 5  # as in src/lwr/packing.c
 
 
 def factor_bytes(n: int, build: Build) -> int:
@@ -32,7 +33,9 @@ def memory(row: Row, build: Build) -> Memory:
 
     columns = factors + product if build.wide else take(rank * poly, factor) + loading
     keygen = take(2 * SEED) + noise + matrix + columns
-    own_factors = take(rank * n // 2, factor) if packs_secret else factors
+    own_factors = factors
+    if packs_secret:
+        own_factors = take(FACTORS_KEPT * factor, (rank - FACTORS_KEPT) * n // 2, factor)
     if build.wide:
         encrypt = matrix + own_factors + take(poly) + max(noise, loading)
     else:
@@ -75,6 +78,7 @@ def layout(row: Row) -> Layout:
         params={
             "ring": group(f"lwr{n}" + "_small" * (n == 256 and row["es"] == 2)),
             "binomial": group(f"cbd{row['eta']}"),
+            "packing": "&pqkem_lwr_packing" if n == 64 else "NULL",
             **{k: f"{{{group(f'pack{w}')}, {n * w // 8}, {w}}}" for k, w in widths.items()},
             "n": n,
             "noise_bytes": n * row["eta"] // 4,

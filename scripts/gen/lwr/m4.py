@@ -14,6 +14,7 @@ SIGNATURES = {
     "multiply": PRODUCT,
     "multiply_add": PRODUCT,
     "expand": "void *factor, const uint8_t *packed",
+    "transform_packed": "void *poly, const uint8_t *packed",
 }
 
 

@@ -74,10 +74,10 @@ class Code:
             self.give(register)
             self.pending = None
 
-    def load(self, name: str, offsets: Sequence[int]) -> list[str]:
+    def load(self, name: str, offsets: Sequence[int], base: str = "r0") -> list[str]:
         registers = [self.take() for _ in offsets]
         for register, offset in zip(registers, offsets, strict=True):
-            self.op(name, register, f"[r0, #{offset}]")
+            self.op(name, register, f"[{base}, #{offset}]")
         self.flush()
         return registers
 
@@ -107,6 +107,9 @@ class Code:
         self.op("park_open", SLOTS)
 
     def leave(self) -> None:
+        """Drops the last moves of r0, which nothing reads."""
+        while self.lines[-1].strip().startswith(("addw r0", "subw r0")):
+            self.lines.pop()
         self.op("park_close", SLOTS)
         self.op("pop", "{r4-r11, pc}")
 

@@ -78,11 +78,11 @@ class Transform:
             self.times(x[b], w)
         return x
 
-    def table_pass(self, index: int, butterflies: Butterflies) -> None:
+    def table_pass(self, index: int, butterflies: Butterflies, unrolled: bool = False) -> None:
         """A pass other than the outermost. r1 walks through the twiddles."""
         quarter = self.n >> 2 * index + 2
         columns = min(quarter, self.columns)
-        blocks = self.columns // columns  # in the body of the outer loop
+        blocks = 4**index if unrolled else self.columns // columns  # in the body of the outer loop
         steps = quarter // columns
         self.code.note(f"Layers {2 * index + 1} and {2 * index + 2}.")
         self.code.reset("r1", Q, *TWIDDLES)
@@ -188,13 +188,32 @@ class Transform:
         self.code.reset()
         self.first_pass(self.direct_butterflies(scale))
 
-    def public_pass(self) -> None:
+    def load_first_twiddles(self) -> None:
         require(not self.plan.ring.trinomial, "only a direct pass changes the basis")
         self.code.reset("r1", Q, *TWIDDLES)
         self.code.constant(self.plan.q, Q)
         for register, value in zip(TWIDDLES, self.plan.node(1, False), strict=True):
-            self.code.constant(value, register)
+            if register != OUTER[1]:
+                self.code.constant(value, register)
+
+    def public_pass(self) -> None:
+        self.load_first_twiddles()
         self.first_pass(self.public_butterflies)
+
+    def packed_pass(self) -> None:
+        """The same from the fields at r1, which sbfx centres. A field that lies across two words
+        is loaded from between them."""
+        bits = self.plan.ring.bits
+        self.load_first_twiddles()
+        for first in range(self.n // 4):
+            column = self.column(first, 0)
+            starts = [bits * i for i in column]
+            places = [at - at % (32 if at % 32 + bits <= 32 else 16) for at in starts]
+            x = self.code.load("ldr", [place // 8 for place in places], "r1")
+            for register, at, place in zip(x, starts, places, strict=True):
+                self.op("sbfx", register, register, f"#{at - place}", f"#{bits}")
+            self.store(self.forward_butterflies(x, OUTER[:1]), column)
+        self.code.flush()
 
     def forward(self, prefix: str) -> None:
         """The entry points differ in their first pass, and share the rest."""
@@ -205,6 +224,8 @@ class Transform:
         }
         if self.plan.stored_bits:
             entries["expand"] = self.expand_pass
+        if self.plan.ring.centred:
+            entries["transform_packed"] = self.packed_pass
         for name, first_pass in entries.items():
             with code.function(f"{prefix}_{name}_m4"):
                 code.enter()
@@ -216,7 +237,8 @@ class Transform:
                 code.address("r1", table)
                 code.constant(self.plan.q, Q)
                 for index in range(1, self.plan.ring.passes):
-                    self.table_pass(index, self.forward_butterflies)
+                    # The small ring is transformed hundreds of times in one operation.
+                    self.table_pass(index, self.forward_butterflies, unrolled=self.n == 64)
                 code.leave()
         code.table(table, self.table(False)[len(TWIDDLES) :], 6)
 

@@ -5,10 +5,9 @@
 /* The widest stored secret that the ranges of seam/lwr.h allow. */
 #define SECRET_BITS_READ 4
 
-/* Espada has too many factors for a microcontroller to keep, so each is made again for each use. */
 static bool keeps_packed(const struct pqkem_lwr *lwr)
 {
-    return lwr->rank > 4 && !pqkem_lwr_by_rows(lwr);
+    return lwr->params->packing != NULL && !pqkem_lwr_by_rows(lwr);
 }
 
 void pqkem_lwr_begin(struct pqkem_lwr *lwr, struct pqkem_call *call)
@@ -109,16 +108,11 @@ void pqkem_lwr_sample(const struct pqkem_lwr *lwr, void *poly, uint8_t *stored,
 
 struct pqkem_lwr_factors pqkem_lwr_take_factors(const struct pqkem_lwr *lwr, bool allow_packed)
 {
-    struct pqkem_lwr_factors factors = {NULL, NULL};
-    size_t each = lwr->ring->factor_bytes;
-
     if (allow_packed && keeps_packed(lwr)) {
-        factors.memory = pqkem_take(lwr->call, lwr->rank * lwr->n / 2);
-        factors.expanded = pqkem_take(lwr->call, each);
-    } else {
-        factors.memory = pqkem_take(lwr->call, lwr->rank * each);
+        return lwr->params->packing->take(lwr, NULL);
     }
-    return factors;
+    return (struct pqkem_lwr_factors){pqkem_take(lwr->call, lwr->rank * lwr->ring->factor_bytes), 0,
+                                      NULL, NULL};
 }
 
 void pqkem_lwr_sample_factors(const struct pqkem_lwr *lwr, const struct pqkem_lwr_factors *factors,
@@ -126,10 +120,10 @@ void pqkem_lwr_sample_factors(const struct pqkem_lwr *lwr, const struct pqkem_lw
 {
     for (size_t i = 0; i < lwr->rank; i++) {
         size_t offset = i * lwr->params->secret.poly_bytes;
-        if (factors->expanded != NULL) {
-            pqkem_lwr_sample(lwr, factors->expanded, factors->memory + offset, noise);
+        if (i < factors->packed_terms) {
+            pqkem_lwr_sample(lwr, factors->spare, factors->packed + offset, noise);
         } else {
-            void *factor = factors->memory + i * lwr->ring->factor_bytes;
+            void *factor = factors->memory + (i - factors->packed_terms) * lwr->ring->factor_bytes;
             pqkem_lwr_sample(lwr, factor, stored != NULL ? stored + offset : NULL, noise);
             transform_secret(lwr, factor);
         }
@@ -161,8 +155,7 @@ uint32_t pqkem_lwr_stored_factors(const struct pqkem_lwr *lwr, struct pqkem_lwr_
                                   const uint8_t *stored)
 {
     if (keeps_packed(lwr)) {
-        factors->memory = (uint8_t *)stored;
-        factors->expanded = pqkem_take(lwr->call, lwr->ring->factor_bytes);
+        *factors = lwr->params->packing->take(lwr, stored);
         return 0;
     }
     *factors = pqkem_lwr_take_factors(lwr, false);
@@ -204,12 +197,7 @@ static void sum_term_by_term(const struct pqkem_lwr *lwr, void *sum,
         } else {
             poly = next_bytes(source, NULL);
         }
-        const void *factor = factors->expanded;
-        if (factor != NULL) {
-            ring->expand(factors->expanded, factors->memory + i * lwr->n / 2);
-        } else {
-            factor = factors->memory + i * ring->factor_bytes;
-        }
+        const void *factor = factors->memory + i * ring->factor_bytes;
         (i == 0 ? ring->multiply : ring->multiply_add)(sum, poly, factor);
     }
     pqkem_release(lwr->call, buffer);
@@ -221,6 +209,8 @@ void pqkem_lwr_inner_product(const struct pqkem_lwr *lwr, void *sum,
 {
     if (pqkem_lwr_by_rows(lwr)) {
         sum_whole_row(lwr, sum, source, factors);
+    } else if (factors->packed_terms > 0) {
+        lwr->params->packing->sum(lwr, sum, source, factors);
     } else {
         sum_term_by_term(lwr, sum, source, factors);
     }

@@ -29,11 +29,22 @@ struct pqkem_lwr_source {
     unsigned signed_bits;              /* if not zero, fields are centred at this width */
 };
 
-/* A secret vector. With `expanded` set, `memory` is as in a stored key, and each use makes a
- * factor there. */
+/* A secret vector. Its first `packed_terms` are as in a stored key, and each use makes a factor of
+ * one in `spare`. `memory` has the factors of the rest. */
 struct pqkem_lwr_factors {
     uint8_t *memory;
-    void *expanded;
+    size_t packed_terms;
+    uint8_t *packed;
+    void *spare;
+};
+
+/* What a set with a packed secret does in its own way. Other sets do not link it. */
+struct pqkem_lwr_packing {
+    /* Takes memory for a secret vector that is yet to be sampled, or else views a stored one. */
+    struct pqkem_lwr_factors (*take)(const struct pqkem_lwr *lwr, const uint8_t *stored);
+    /* pqkem_lwr_inner_product but for the inverse, from a source that is not transformed yet. */
+    void (*sum)(const struct pqkem_lwr *lwr, void *sum, struct pqkem_lwr_source *source,
+                const struct pqkem_lwr_factors *factors);
 };
 
 static inline size_t pqkem_lwr_poly_bytes(const struct pqkem_lwr *lwr)
@@ -84,7 +95,8 @@ void pqkem_lwr_load(const struct pqkem_lwr *lwr, void *poly, struct pqkem_lwr_so
 void pqkem_lwr_sample(const struct pqkem_lwr *lwr, void *poly, uint8_t *stored,
                       struct pqkem_lwr_source *noise);
 
-/* Takes memory for a secret vector, packed if that is allowed and the set needs it. */
+/* Takes memory for a secret vector, from `memory` on. It is partly packed if that is allowed and
+ * the set needs it. */
 struct pqkem_lwr_factors pqkem_lwr_take_factors(const struct pqkem_lwr *lwr, bool allow_packed);
 
 /* Fills a secret vector from the sampler, storing it likewise. */

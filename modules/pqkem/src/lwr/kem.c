@@ -132,7 +132,7 @@ static uint32_t recover_message(const struct pqkem_lwr *lwr, uint8_t *message, c
                                 const uint8_t *sk, const void *prepared)
 {
     void *mark = pqkem_take(lwr->call, 0);
-    struct pqkem_lwr_factors secret = {NULL, NULL};
+    struct pqkem_lwr_factors secret = {.memory = NULL};
     uint32_t damage;
 
     if (prepared != NULL) {

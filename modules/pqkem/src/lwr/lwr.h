@@ -18,7 +18,8 @@ struct pqkem_lwr_field {
 struct pqkem_lwr_params {
     const struct pqkem_lwr_ring *ring[PQKEM_SLOTS];
     const struct pqkem_binomial *binomial[PQKEM_SLOTS];
-    struct pqkem_lwr_field matrix;  /* modulo q */
+    const struct pqkem_lwr_packing *packing; /* NULL if all the factors of a secret are kept */
+    struct pqkem_lwr_field matrix;           /* modulo q */
     struct pqkem_lwr_field rounded; /* modulo p: the vectors of a public key and a ciphertext */
     struct pqkem_lwr_field masked;  /* the polynomial of a ciphertext that carries the message */
     struct pqkem_lwr_field message; /* one copy of the message in a polynomial, or three */
@@ -29,5 +30,6 @@ struct pqkem_lwr_params {
 };
 
 extern const struct pqkem_family pqkem_lwr;
+extern const struct pqkem_lwr_packing pqkem_lwr_packing;
 
 #endif

@@ -170,7 +170,7 @@ void pqkem_lwr_make_keys(const struct pqkem_lwr *lwr, uint8_t *pk, uint8_t *stor
     open_matrix(lwr, &matrix, &key, lwr->rank);
 
     if (PQKEM_IF_PREPARED(transformed) != NULL) {
-        struct pqkem_lwr_factors secret = {factors, NULL};
+        struct pqkem_lwr_factors secret = {.memory = factors};
         uint8_t *vector = load_all(lwr, transformed, &matrix, lwr->rank * lwr->rank);
         key.transformed = transformed;
         open_matrix(lwr, &matrix, &key, lwr->rank);

@@ -66,6 +66,8 @@ struct pqkem_lwr_ring {
     /* Makes a factor from two's complement fields at any alignment: of 4 bits for lwr64, which must
      * have it unless it has `dot`, and of 2 bits for lwr256_small and lwr768, which may. */
     void (*expand)(void *factor, const uint8_t *packed);
+    /* Optional, for lwr64: `transform` from 15-bit fields, which are aligned and not in `poly`. */
+    void (*transform_packed)(void *poly, const uint8_t *packed);
 
 #ifdef PQKEM_LWR_OVERLAP
     /* Optional. The passes that suit a CPU, or NULL if it gains nothing by them. */

@@ -83,6 +83,19 @@ static void expand(const struct pqkem_lwr_ring *ring, void *factor, const int16_
     ring->expand(factor, packed);
 }
 
+/* It must give the very bits that `transform` gave. */
+static void check_packed(const struct pqkem_lwr_ring *ring, const int16_t *plain, const void *poly)
+{
+    ALIGNED uint8_t packed[64 * 15 / 8] = {0};
+    ALIGNED uint8_t out[4 * 64];
+
+    for (size_t bit = 0; bit < 8 * sizeof packed; bit++) {
+        packed[bit / 8] |= (uint8_t)(((uint16_t)plain[bit / 15] >> bit % 15 & 1) << bit % 8);
+    }
+    ring->transform_packed(out, packed);
+    CHECK(memcmp(out, poly, sizeof out) == 0);
+}
+
 static void check_ring(const struct limits *c, const struct pqkem_lwr_ring *ring, bool streamed)
 {
     static ALIGNED uint8_t polys[2 * 4 * MOST];
@@ -97,6 +110,9 @@ static void check_ring(const struct limits *c, const struct pqkem_lwr_ring *ring
         uint8_t *factor = factors + t * ring->factor_bytes;
         place(poly, a + t * n, n);
         ring->transform(poly);
+        if (streamed && ring->transform_packed != NULL) {
+            check_packed(ring, a + t * n, poly);
+        }
         if (streamed && ring->expand != NULL) {
             expand(ring, factor, s + t * n, n);
         } else {

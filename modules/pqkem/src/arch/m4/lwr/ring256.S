@@ -12,7 +12,6 @@ function pqkem_lwr256_transform_m4
     park_open 8
     constant lr, 0x33CA081
     constant r2, 0xFFFFBFA2
-    constant r3, 0xFFEC1D35
     constant r4, 0xFFF2DB60
     constant r5, 0xFBF0843E
     constant r6, 0x12BCF3B
@@ -327,7 +326,6 @@ function pqkem_lwr256_transform_m4
     unpark r8, 0
     cmp.w r0, r8
     bne.w .L5
-    subw r0, r0, #512
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_transform_m4

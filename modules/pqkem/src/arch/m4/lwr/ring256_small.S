@@ -307,7 +307,6 @@ function pqkem_lwr256_small_transform_m4
     unpark r8, 0
     cmp.w r0, r8
     bne.w .L5
-    subw r0, r0, #512
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr256_small_transform_m4

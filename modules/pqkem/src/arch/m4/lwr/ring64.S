@@ -12,7 +12,6 @@ function pqkem_lwr64_transform_m4
     park_open 8
     constant lr, 0x6777901
     constant r2, 0x28B0
-    constant r3, 0x64AB7
     constant r4, 0xFEC78BDA
     constant r5, 0xCFAEBE5A
     constant r6, 0x8D7B8E
@@ -126,9 +125,6 @@ function pqkem_lwr64_transform_m4
     movt r1, #:upper16:pqkem_lwr64_forward_twiddles
     constant lr, 0x6777901
     /* Layers 3 and 4. */
-    addw r8, r0, #128
-    park 0, r8
-.L3:
     ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #128]
     ldr.w r9, [r0, #136]
@@ -226,11 +222,297 @@ function pqkem_lwr64_transform_m4
     str.w r10, [r0, #12]
     str.w r11, [r0, #20]
     str.w r12, [r0, #28]
-    addw r0, r0, #32
-    unpark r8, 0
-    cmp.w r0, r8
-    bne.w .L3
-    subw r0, r0, #128
+    ldm.w r1!, {r2-r7}
+    ldr.w r8, [r0, #160]
+    ldr.w r9, [r0, #168]
+    ldr.w r10, [r0, #176]
+    ldr.w r11, [r0, #184]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #160]
+    str.w r10, [r0, #168]
+    str.w r9, [r0, #176]
+    ldr.w r12, [r0, #32]
+    ldr.w r11, [r0, #40]
+    ldr.w r10, [r0, #48]
+    ldr.w r9, [r0, #56]
+    str.w r8, [r0, #184]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #32]
+    str.w r10, [r0, #40]
+    str.w r11, [r0, #48]
+    ldr.w r8, [r0, #164]
+    ldr.w r9, [r0, #172]
+    ldr.w r10, [r0, #180]
+    ldr.w r11, [r0, #188]
+    str.w r12, [r0, #56]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #164]
+    str.w r10, [r0, #172]
+    str.w r9, [r0, #180]
+    ldr.w r12, [r0, #36]
+    ldr.w r11, [r0, #44]
+    ldr.w r10, [r0, #52]
+    ldr.w r9, [r0, #60]
+    str.w r8, [r0, #188]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #36]
+    str.w r10, [r0, #44]
+    str.w r11, [r0, #52]
+    str.w r12, [r0, #60]
+    ldm.w r1!, {r2-r7}
+    ldr.w r8, [r0, #192]
+    ldr.w r9, [r0, #200]
+    ldr.w r10, [r0, #208]
+    ldr.w r11, [r0, #216]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #192]
+    str.w r10, [r0, #200]
+    str.w r9, [r0, #208]
+    ldr.w r12, [r0, #64]
+    ldr.w r11, [r0, #72]
+    ldr.w r10, [r0, #80]
+    ldr.w r9, [r0, #88]
+    str.w r8, [r0, #216]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #64]
+    str.w r10, [r0, #72]
+    str.w r11, [r0, #80]
+    ldr.w r8, [r0, #196]
+    ldr.w r9, [r0, #204]
+    ldr.w r10, [r0, #212]
+    ldr.w r11, [r0, #220]
+    str.w r12, [r0, #88]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #196]
+    str.w r10, [r0, #204]
+    str.w r9, [r0, #212]
+    ldr.w r12, [r0, #68]
+    ldr.w r11, [r0, #76]
+    ldr.w r10, [r0, #84]
+    ldr.w r9, [r0, #92]
+    str.w r8, [r0, #220]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #68]
+    str.w r10, [r0, #76]
+    str.w r11, [r0, #84]
+    str.w r12, [r0, #92]
+    ldm.w r1!, {r2-r7}
+    ldr.w r8, [r0, #224]
+    ldr.w r9, [r0, #232]
+    ldr.w r10, [r0, #240]
+    ldr.w r11, [r0, #248]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #224]
+    str.w r10, [r0, #232]
+    str.w r9, [r0, #240]
+    ldr.w r12, [r0, #96]
+    ldr.w r11, [r0, #104]
+    ldr.w r10, [r0, #112]
+    ldr.w r9, [r0, #120]
+    str.w r8, [r0, #248]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #96]
+    str.w r10, [r0, #104]
+    str.w r11, [r0, #112]
+    ldr.w r8, [r0, #228]
+    ldr.w r9, [r0, #236]
+    ldr.w r10, [r0, #244]
+    ldr.w r11, [r0, #252]
+    str.w r12, [r0, #120]
+    smmulr r12, r10, r3
+    mla r10, r10, r2, r8
+    mls r10, r12, lr, r10
+    rsb.w r8, r10, r8, lsl #1
+    smmulr r12, r11, r3
+    mla r11, r11, r2, r9
+    mls r11, r12, lr, r11
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #228]
+    str.w r10, [r0, #236]
+    str.w r9, [r0, #244]
+    ldr.w r12, [r0, #100]
+    ldr.w r11, [r0, #108]
+    ldr.w r10, [r0, #116]
+    ldr.w r9, [r0, #124]
+    str.w r8, [r0, #252]
+    smmulr r8, r10, r3
+    mla r10, r10, r2, r12
+    mls r10, r8, lr, r10
+    rsb.w r12, r10, r12, lsl #1
+    smmulr r8, r9, r3
+    mla r9, r9, r2, r11
+    mls r9, r8, lr, r9
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #100]
+    str.w r10, [r0, #108]
+    str.w r11, [r0, #116]
+    str.w r12, [r0, #124]
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_transform_m4
@@ -243,7 +525,7 @@ function pqkem_lwr64_transform_secret_m4
     constant r3, 0x8D7B8E
     addw r4, r0, #32
     park 1, r4
-.L4:
+.L3:
     ldrsh.w r4, [r0, #130]
     ldrsh.w r5, [r0, #162]
     ldrsh.w r6, [r0, #194]
@@ -311,7 +593,7 @@ function pqkem_lwr64_transform_secret_m4
     addw r0, r0, #8
     unpark r4, 1
     cmp.w r0, r4
-    bne.w .L4
+    bne.w .L3
     subw r0, r0, #32
     b.w .Llater_passes
 end_function pqkem_lwr64_transform_secret_m4
@@ -324,7 +606,7 @@ function pqkem_lwr64_expand_m4
     constant r4, 0x8D7B8E
     addw r5, r0, #32
     park 1, r5
-.L5:
+.L4:
     ldr.w r5, [r1, #0]
     ldr.w r6, [r1, #8]
     ldr.w r7, [r1, #16]
@@ -461,10 +743,406 @@ function pqkem_lwr64_expand_m4
     addw r0, r0, #16
     unpark r5, 1
     cmp.w r0, r5
-    bne.w .L5
+    bne.w .L4
     subw r0, r0, #32
     b.w .Llater_passes
 end_function pqkem_lwr64_expand_m4
+
+function pqkem_lwr64_transform_packed_m4
+    push {r4-r11, lr}
+    park_open 8
+    constant lr, 0x6777901
+    constant r2, 0x28B0
+    constant r4, 0xFEC78BDA
+    constant r5, 0xCFAEBE5A
+    constant r6, 0x8D7B8E
+    constant r7, 0x15E0F116
+    ldr.w r8, [r1, #0]
+    ldr.w r9, [r1, #28]
+    ldr.w r10, [r1, #60]
+    ldr.w r11, [r1, #88]
+    sbfx r8, r8, #0, #15
+    sbfx r9, r9, #16, #15
+    sbfx r10, r10, #0, #15
+    sbfx r11, r11, #16, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #128]
+    str.w r10, [r0, #160]
+    str.w r9, [r0, #192]
+    ldr.w r12, [r1, #0]
+    ldr.w r11, [r1, #30]
+    ldr.w r10, [r1, #60]
+    ldr.w r9, [r1, #90]
+    str.w r8, [r0, #224]
+    sbfx r12, r12, #15, #15
+    sbfx r11, r11, #15, #15
+    sbfx r10, r10, #15, #15
+    sbfx r9, r9, #15, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #0]
+    str.w r10, [r0, #32]
+    str.w r11, [r0, #64]
+    ldr.w r8, [r1, #2]
+    ldr.w r9, [r1, #32]
+    ldr.w r10, [r1, #62]
+    ldr.w r11, [r1, #92]
+    str.w r12, [r0, #96]
+    sbfx r8, r8, #14, #15
+    sbfx r9, r9, #14, #15
+    sbfx r10, r10, #14, #15
+    sbfx r11, r11, #14, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #132]
+    str.w r10, [r0, #164]
+    str.w r9, [r0, #196]
+    ldr.w r12, [r1, #4]
+    ldr.w r11, [r1, #34]
+    ldr.w r10, [r1, #64]
+    ldr.w r9, [r1, #94]
+    str.w r8, [r0, #228]
+    sbfx r12, r12, #13, #15
+    sbfx r11, r11, #13, #15
+    sbfx r10, r10, #13, #15
+    sbfx r9, r9, #13, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #4]
+    str.w r10, [r0, #36]
+    str.w r11, [r0, #68]
+    ldr.w r8, [r1, #6]
+    ldr.w r9, [r1, #36]
+    ldr.w r10, [r1, #66]
+    ldr.w r11, [r1, #96]
+    str.w r12, [r0, #100]
+    sbfx r8, r8, #12, #15
+    sbfx r9, r9, #12, #15
+    sbfx r10, r10, #12, #15
+    sbfx r11, r11, #12, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #136]
+    str.w r10, [r0, #168]
+    str.w r9, [r0, #200]
+    ldr.w r12, [r1, #8]
+    ldr.w r11, [r1, #38]
+    ldr.w r10, [r1, #68]
+    ldr.w r9, [r1, #98]
+    str.w r8, [r0, #232]
+    sbfx r12, r12, #11, #15
+    sbfx r11, r11, #11, #15
+    sbfx r10, r10, #11, #15
+    sbfx r9, r9, #11, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #8]
+    str.w r10, [r0, #40]
+    str.w r11, [r0, #72]
+    ldr.w r8, [r1, #10]
+    ldr.w r9, [r1, #40]
+    ldr.w r10, [r1, #70]
+    ldr.w r11, [r1, #100]
+    str.w r12, [r0, #104]
+    sbfx r8, r8, #10, #15
+    sbfx r9, r9, #10, #15
+    sbfx r10, r10, #10, #15
+    sbfx r11, r11, #10, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #140]
+    str.w r10, [r0, #172]
+    str.w r9, [r0, #204]
+    ldr.w r12, [r1, #12]
+    ldr.w r11, [r1, #42]
+    ldr.w r10, [r1, #72]
+    ldr.w r9, [r1, #102]
+    str.w r8, [r0, #236]
+    sbfx r12, r12, #9, #15
+    sbfx r11, r11, #9, #15
+    sbfx r10, r10, #9, #15
+    sbfx r9, r9, #9, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #12]
+    str.w r10, [r0, #44]
+    str.w r11, [r0, #76]
+    ldr.w r8, [r1, #14]
+    ldr.w r9, [r1, #44]
+    ldr.w r10, [r1, #74]
+    ldr.w r11, [r1, #104]
+    str.w r12, [r0, #108]
+    sbfx r8, r8, #8, #15
+    sbfx r9, r9, #8, #15
+    sbfx r10, r10, #8, #15
+    sbfx r11, r11, #8, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #144]
+    str.w r10, [r0, #176]
+    str.w r9, [r0, #208]
+    ldr.w r12, [r1, #16]
+    ldr.w r11, [r1, #46]
+    ldr.w r10, [r1, #76]
+    ldr.w r9, [r1, #106]
+    str.w r8, [r0, #240]
+    sbfx r12, r12, #7, #15
+    sbfx r11, r11, #7, #15
+    sbfx r10, r10, #7, #15
+    sbfx r9, r9, #7, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #16]
+    str.w r10, [r0, #48]
+    str.w r11, [r0, #80]
+    ldr.w r8, [r1, #18]
+    ldr.w r9, [r1, #48]
+    ldr.w r10, [r1, #78]
+    ldr.w r11, [r1, #108]
+    str.w r12, [r0, #112]
+    sbfx r8, r8, #6, #15
+    sbfx r9, r9, #6, #15
+    sbfx r10, r10, #6, #15
+    sbfx r11, r11, #6, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #148]
+    str.w r10, [r0, #180]
+    str.w r9, [r0, #212]
+    ldr.w r12, [r1, #20]
+    ldr.w r11, [r1, #50]
+    ldr.w r10, [r1, #80]
+    ldr.w r9, [r1, #110]
+    str.w r8, [r0, #244]
+    sbfx r12, r12, #5, #15
+    sbfx r11, r11, #5, #15
+    sbfx r10, r10, #5, #15
+    sbfx r9, r9, #5, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #20]
+    str.w r10, [r0, #52]
+    str.w r11, [r0, #84]
+    ldr.w r8, [r1, #22]
+    ldr.w r9, [r1, #52]
+    ldr.w r10, [r1, #82]
+    ldr.w r11, [r1, #112]
+    str.w r12, [r0, #116]
+    sbfx r8, r8, #4, #15
+    sbfx r9, r9, #4, #15
+    sbfx r10, r10, #4, #15
+    sbfx r11, r11, #4, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #152]
+    str.w r10, [r0, #184]
+    str.w r9, [r0, #216]
+    ldr.w r12, [r1, #24]
+    ldr.w r11, [r1, #54]
+    ldr.w r10, [r1, #84]
+    ldr.w r9, [r1, #114]
+    str.w r8, [r0, #248]
+    sbfx r12, r12, #3, #15
+    sbfx r11, r11, #3, #15
+    sbfx r10, r10, #3, #15
+    sbfx r9, r9, #3, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #24]
+    str.w r10, [r0, #56]
+    str.w r11, [r0, #88]
+    ldr.w r8, [r1, #26]
+    ldr.w r9, [r1, #56]
+    ldr.w r10, [r1, #86]
+    ldr.w r11, [r1, #116]
+    str.w r12, [r0, #120]
+    sbfx r8, r8, #2, #15
+    sbfx r9, r9, #2, #15
+    sbfx r10, r10, #2, #15
+    sbfx r11, r11, #2, #15
+    mla r10, r10, r2, r8
+    rsb.w r8, r10, r8, lsl #1
+    mla r11, r11, r2, r9
+    rsb.w r9, r11, r9, lsl #1
+    smmulr r12, r11, r5
+    mla r11, r11, r4, r10
+    mls r11, r12, lr, r11
+    rsb.w r10, r11, r10, lsl #1
+    smmulr r12, r9, r7
+    mla r9, r9, r6, r8
+    mls r9, r12, lr, r9
+    rsb.w r8, r9, r8, lsl #1
+    str.w r11, [r0, #156]
+    str.w r10, [r0, #188]
+    str.w r9, [r0, #220]
+    ldr.w r12, [r1, #28]
+    ldr.w r11, [r1, #56]
+    ldr.w r10, [r1, #88]
+    ldr.w r9, [r1, #116]
+    str.w r8, [r0, #252]
+    sbfx r12, r12, #1, #15
+    sbfx r11, r11, #17, #15
+    sbfx r10, r10, #1, #15
+    sbfx r9, r9, #17, #15
+    mla r10, r10, r2, r12
+    rsb.w r12, r10, r12, lsl #1
+    mla r9, r9, r2, r11
+    rsb.w r11, r9, r11, lsl #1
+    smmulr r8, r9, r5
+    mla r9, r9, r4, r10
+    mls r9, r8, lr, r9
+    rsb.w r10, r9, r10, lsl #1
+    smmulr r8, r11, r7
+    mla r11, r11, r6, r12
+    mls r11, r8, lr, r11
+    rsb.w r12, r11, r12, lsl #1
+    str.w r9, [r0, #28]
+    str.w r10, [r0, #60]
+    str.w r11, [r0, #92]
+    str.w r12, [r0, #124]
+    b.w .Llater_passes
+end_function pqkem_lwr64_transform_packed_m4
 
     .section .rodata.pqkem_lwr64_forward_twiddles, "a"
     .balign 4
@@ -483,7 +1161,7 @@ function pqkem_lwr64_inverse_m4
     /* Layers 3 and 4. */
     addw r8, r0, #128
     park 0, r8
-.L6:
+.L5:
     ldm.w r1!, {r2-r7}
     ldr.w r8, [r0, #128]
     ldr.w r9, [r0, #136]
@@ -648,7 +1326,7 @@ function pqkem_lwr64_inverse_m4
     addw r0, r0, #32
     unpark r8, 0
     cmp.w r0, r8
-    bne.w .L6
+    bne.w .L5
     subw r0, r0, #128
     /* Layers 2 and 1. */
     ldm.w r1, {r2-r7}
@@ -657,7 +1335,7 @@ function pqkem_lwr64_inverse_m4
     constant r1, 0x3110DFE
     addw r9, r0, #32
     park 1, r9
-.L7:
+.L6:
     ldr.w r9, [r0, #128]
     ldr.w r10, [r0, #160]
     ldr.w r11, [r0, #192]
@@ -805,7 +1483,7 @@ function pqkem_lwr64_inverse_m4
     addw r0, r0, #8
     unpark r9, 1
     cmp.w r0, r9
-    bne.w .L7
+    bne.w .L6
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_inverse_m4
@@ -832,7 +1510,7 @@ function pqkem_lwr64_multiply_m4
     constant r11, 0x0
     addw r1, r0, #128
     park 0, r1
-.L8:
+.L7:
     unpark r1, 3
     ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
@@ -1049,7 +1727,7 @@ function pqkem_lwr64_multiply_m4
     addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
-    bne.w .L8
+    bne.w .L7
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_multiply_m4
@@ -1067,7 +1745,7 @@ function pqkem_lwr64_multiply_add_m4
     constant r11, 0x0
     addw r1, r0, #128
     park 0, r1
-.L9:
+.L8:
     unpark r1, 3
     ldm.w r1!, {r2, r3, r4, r5}
     park 3, r1
@@ -1300,7 +1978,7 @@ function pqkem_lwr64_multiply_add_m4
     addw r0, r0, #32
     unpark r1, 0
     cmp.w r0, r1
-    bne.w .L9
+    bne.w .L8
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr64_multiply_add_m4

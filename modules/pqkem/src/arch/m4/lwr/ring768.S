@@ -605,7 +605,6 @@ function pqkem_lwr768_transform_m4
     unpark r8, 0
     cmp.w r0, r8
     bne.w .L7
-    subw r0, r0, #1536
     park_close 8
     pop {r4-r11, pc}
 end_function pqkem_lwr768_transform_m4

@@ -54,6 +54,7 @@ void pqkem_lwr64_inverse_m4(void *sum);
 void pqkem_lwr64_multiply_m4(void *sum, const void *poly, const void *factor);
 void pqkem_lwr64_multiply_add_m4(void *sum, const void *poly, const void *factor);
 void pqkem_lwr64_expand_m4(void *factor, const uint8_t *packed);
+void pqkem_lwr64_transform_packed_m4(void *poly, const uint8_t *packed);
 
 const struct pqkem_lwr_ring pqkem_lwr64_m4 = {
     .factor_bytes = 256,
@@ -63,4 +64,5 @@ const struct pqkem_lwr_ring pqkem_lwr64_m4 = {
     .multiply = pqkem_lwr64_multiply_m4,
     .multiply_add = pqkem_lwr64_multiply_add_m4,
     .expand = pqkem_lwr64_expand_m4,
+    .transform_packed = pqkem_lwr64_transform_packed_m4,
 };
