@@ -31,57 +31,77 @@
     add \sum\().2d, \sum\().2d, v19.2d
 .endm
 
-/* Leaves two words plus their constants in the scratch memory. */
-.macro hand_over at, words
-    ldr q16, [x3, #16 * \at]
-    add v16.2d, v16.2d, \words\().2d
-    str q16, [x0, #64 + 16 * \at]
+/* v16 becomes two words plus their constants. Those are read eight at a time. */
+.macro add_constants constants, words
+    .ifc \constants, v24
+    ld1 {v24.2d-v27.2d}, [x3], #64
+    .endif
+    add v16.2d, \constants\().2d, \words\().2d
 .endm
 
-/* `old` holds b ^ c, and `new` is left with a ^ b, which is that of the next round. */
-.macro round word, a, b, c, d, e, f, g, h, old, new
+.macro take_words
+    fmov x14, d16
+    fmov x15, v16.d[1]
+.endm
+
+/* The first half of a round: h becomes T1, and d the next e. `word` and `spare` are spoilt. */
+.macro begin_round word, spare, d, e, f, g, h
     add \h, \h, \word
     ror \word, \e, #14
-    eor \new, \f, \g
+    eor \spare, \f, \g
     eor \word, \word, \e, ror #18
-    and \new, \new, \e
+    and \spare, \spare, \e
     eor \word, \word, \e, ror #41
-    eor \new, \new, \g
-    add \h, \h, \new
-    eor \new, \a, \b
+    eor \spare, \spare, \g
+    add \h, \h, \spare
     add \h, \h, \word
-    ror \word, \a, #28
-    and \old, \old, \new
-    eor \word, \word, \a, ror #34
     add \d, \d, \h
-    eor \old, \old, \b
-    eor \word, \word, \a, ror #39
-    add \h, \h, \old
-    add \h, \h, \word
 .endm
 
-/* w0 holds the oldest two words, and becomes the newest two. */
-.macro two_rounds expand, at, w0, w1, w4, w5, w7, a, b, c, d, e, f, g, h
-    ldp x14, x15, [x0, #64 + 16 * \at]
-    .if \expand
-    ext v16.16b, \w0\().16b, \w1\().16b, #8
-    ext v20.16b, \w4\().16b, \w5\().16b, #8
-    add \w0\().2d, \w0\().2d, v20.2d
-    add_sigma \w0, v16, 1, 8, 7
+/* h becomes the next a. `old` holds b ^ c, and `new` is left with a ^ b, which is the next such. */
+.macro end_round old, new, a, b, h
+    ror x17, \a, #28
+    eor \new, \a, \b
+    eor x17, x17, \a, ror #34
+    and \old, \old, \new
+    eor x17, x17, \a, ror #39
+    eor \old, \old, \b
+    add \h, \h, x17
+    add \h, \h, \old
+.endm
+
+/* The longest chain runs through e, so each round begins before the one before it ends. The first
+ * has begun already, and x15 holds the second's word with its constant. w0 holds the oldest two
+ * words, and becomes the newest two. `odd` holds the two that start one later, and becomes those
+ * that start nine later. */
+.macro two_rounds expand, more, next, odd, w0, w1, w4, w5, w7, a, b, c, d, e, f, g, h
+    .if \more
+    add_constants \next, \w1
     .endif
-    round x14, \a, \b, \c, \d, \e, \f, \g, \h, x12, x13
+    .if \expand
+    add_sigma \w0, \odd, 1, 8, 7
+    ext \odd\().16b, \w4\().16b, \w5\().16b, #8
+    add \w0\().2d, \w0\().2d, \odd\().2d
+    .endif
+    begin_round x15, x13, \c, \d, \e, \f, \g
+    .if \more
+    take_words
+    .endif
+    end_round x12, x13, \a, \b, \h
     .if \expand
     add_sigma \w0, \w7, 19, 61, 6
-    hand_over \at, \w0
     .endif
-    round x15, \h, \a, \b, \c, \d, \e, \f, \g, x13, x12
+    .if \more
+    begin_round x14, x12, \b, \c, \d, \e, \f
+    .endif
+    end_round x13, x12, \h, \a, \g
 .endm
 
-.macro eight_rounds expand, at, w0, w1, w2, w3, w4, w5, w6, w7
-    two_rounds \expand, \at, \w0, \w1, \w4, \w5, \w7, x4, x5, x6, x7, x8, x9, x10, x11
-    two_rounds \expand, (\at+1), \w1, \w2, \w5, \w6, \w0, x10, x11, x4, x5, x6, x7, x8, x9
-    two_rounds \expand, (\at+2), \w2, \w3, \w6, \w7, \w1, x8, x9, x10, x11, x4, x5, x6, x7
-    two_rounds \expand, (\at+3), \w3, \w4, \w7, \w0, \w2, x6, x7, x8, x9, x10, x11, x4, x5
+.macro eight_rounds expand, more, w0, w1, w2, w3, w4, w5, w6, w7
+    two_rounds \expand, 1, v25, v20, \w0, \w1, \w4, \w5, \w7, x4, x5, x6, x7, x8, x9, x10, x11
+    two_rounds \expand, 1, v26, v21, \w1, \w2, \w5, \w6, \w0, x10, x11, x4, x5, x6, x7, x8, x9
+    two_rounds \expand, 1, v27, v22, \w2, \w3, \w6, \w7, \w1, x8, x9, x10, x11, x4, x5, x6, x7
+    two_rounds \expand, \more, v24, v23, \w3, \w4, \w7, \w0, \w2, x6, x7, x8, x9, x10, x11, x4, x5
 .endm
 
 .macro add_to_hash at, first, second
@@ -91,10 +111,6 @@
     stp \first, \second, [x0, #\at]
 .endm
 
-.macro hand_over_own at
-    hand_over \at, v\at
-.endm
-
 function pqkem_sha512_hybrid_neon
     ldp x4, x5, [x0]
     ldp x6, x7, [x0, #16]
@@ -102,18 +118,21 @@ function pqkem_sha512_hybrid_neon
     ldp x10, x11, [x0, #48]
 1:  address x3, pqkem_sha512_constants
     read_long_block
-    .irp at, 0, 1, 2, 3, 4, 5, 6, 7
-    hand_over_own \at
-    .endr
+    add_constants v24, v0
+    ext v20.16b, v0.16b, v1.16b, #8
+    ext v21.16b, v1.16b, v2.16b, #8
+    ext v22.16b, v2.16b, v3.16b, #8
+    ext v23.16b, v3.16b, v4.16b, #8
+    take_words
+    begin_round x14, x12, x7, x8, x9, x10, x11
     eor x12, x5, x6
     add x16, x3, #8 * 64
-2:  add x3, x3, #8 * 16
-    eight_rounds 1, 0, v0, v1, v2, v3, v4, v5, v6, v7
-    eight_rounds 1, 4, v4, v5, v6, v7, v0, v1, v2, v3
+2:  eight_rounds 1, 1, v0, v1, v2, v3, v4, v5, v6, v7
+    eight_rounds 1, 1, v4, v5, v6, v7, v0, v1, v2, v3
     cmp x3, x16
     b.ne 2b
-    eight_rounds 0, 0
-    eight_rounds 0, 4
+    eight_rounds 0, 1, v0, v1, v2, v3, v4, v5, v6, v7
+    eight_rounds 0, 0, v4, v5, v6, v7, v0, v1, v2, v3
     add_to_hash 0, x4, x5
     add_to_hash 16, x6, x7
     add_to_hash 32, x8, x9
