@@ -79,7 +79,7 @@ static void invert(struct pqkem_call *call, void *memory)
 static void polymul3(struct pqkem_call *call, void *memory)
 {
     struct scratch *s = memory;
-    int16_t *poly = memset(s->product.poly, 0, sizeof s->poly);
+    int16_t *poly = memset(s->product.bytes, 0, sizeof s->poly);
     pqkem_ntruprime_load_ternary(call, &s->product.kept, poly + NTRUP_POLY, (uint8_t *)s->zeros);
     pqkem_ntruprime_multiply3(call, s->bytes, &s->product, &s->product.kept);
 }
