@@ -128,7 +128,7 @@ def edited(backend, folder, source, file, pattern, replacement):
 VECTOR_RING = "arch/vector/mlwe/q3329.c", "arch/vector/mlwe/tables3329.h"
 M4_RING = "arch/m4/mlwe/ring_q3329.S", "arch/m4/mlwe/transform.inc"
 M4_PASSES = ("arch/m4/ntruprime/transforms.S",) * 2
-NEON_PASSES = "arch/vector/ntruprime/ring.c", "arch/portable/ntruprime/transforms.h"
+AVX2_PASSES = "arch/avx2/ntruprime/ring.c", "arch/portable/ntruprime/transforms.h"
 
 
 @pytest.mark.parametrize(
@@ -147,12 +147,20 @@ def test_a_dropped_reduction_in_ml_kem_is_caught(backend, change, tmp_path):
     ("backend", "change"),
     [
         ("m4", (*M4_PASSES, "scale 4, r2, r5, r8", "scale 4, r5, r8")),
-        pytest.param("neon", (*NEON_PASSES, r"lane_trim\((f.*)\);", r"\1;"), marks=full),
+        pytest.param("avx2", (*AVX2_PASSES, r"lane_trim\((f.*)\);", r"\1;"), marks=full),
     ],
 )
 def test_a_dropped_reduction_in_ntru_prime_is_caught(backend, change, tmp_path):
     with pytest.raises(ProofError, match=r"spectrum\[\d+\] may have overflowed.* at \w*rows\+"):
         ntruprime.prove(*edited(backend, tmp_path, *change))
+
+
+@full
+def test_a_coarse_fraction_in_ntru_prime_is_caught(tmp_path):
+    files = "arch/neon/ntruprime/ring.c", "arch/neon/ntruprime/constants.h"
+    lower_part = r"( nine\[24\] = \{\s*4591, -4591, -?\d+, -?\d+)", r"\1 + 32"
+    with pytest.raises(ProofError, match=r"spectrum\[\d+\] may have overflowed"):
+        ntruprime.prove(*edited("neon", tmp_path, *files, *lower_part))
 
 
 @pytest.mark.parametrize(

@@ -202,15 +202,17 @@ extern const struct pqkem_ntruprime_radix pqkem_ntruprime_radix_portable;
 extern const struct pqkem_ntruprime_radix pqkem_ntruprime_radix_vector;
 #define PQKEM_GROUP_NTRUPRIME_RADIX {PQKEM_SLOT_LIST(&pqkem_ntruprime_radix_portable, &pqkem_ntruprime_radix_m4, &pqkem_ntruprime_radix_vector, &pqkem_ntruprime_radix_vector, &pqkem_ntruprime_radix_vector)}
 
+extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_avx2;
 extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_m4;
+extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_neon;
 extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_portable;
-extern const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_vector;
-#define PQKEM_GROUP_NTRUPRIME_RING {PQKEM_SLOT_LIST(&pqkem_ntruprime_ring_portable, &pqkem_ntruprime_ring_m4, &pqkem_ntruprime_ring_vector, &pqkem_ntruprime_ring_vector, &pqkem_ntruprime_ring_vector)}
+#define PQKEM_GROUP_NTRUPRIME_RING {PQKEM_SLOT_LIST(&pqkem_ntruprime_ring_portable, &pqkem_ntruprime_ring_m4, &pqkem_ntruprime_ring_avx2, &pqkem_ntruprime_ring_avx2, &pqkem_ntruprime_ring_neon)}
 
+extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_avx2;
 extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_m4;
+extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_neon;
 extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_portable;
-extern const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_vector;
-#define PQKEM_GROUP_NTRUPRIME_SORT {PQKEM_SLOT_LIST(&pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_m4, &pqkem_ntruprime_sort_vector, &pqkem_ntruprime_sort_vector, &pqkem_ntruprime_sort_vector)}
+#define PQKEM_GROUP_NTRUPRIME_SORT {PQKEM_SLOT_LIST(&pqkem_ntruprime_sort_portable, &pqkem_ntruprime_sort_m4, &pqkem_ntruprime_sort_avx2, &pqkem_ntruprime_sort_avx2, &pqkem_ntruprime_sort_neon)}
 
 extern const struct pqkem_ntruprime_ternary pqkem_ntruprime_ternary_m4;
 extern const struct pqkem_ntruprime_ternary pqkem_ntruprime_ternary_neon;

@@ -32,7 +32,7 @@ void pqkem_ntruprime_multiply(struct pqkem_call *call, struct pqkem_ntruprime_sc
     ring->rows_inverse(scratch->spent.spectrum, NTRUP_ROWS);
     ring->columns_inverse(wide, scratch->spent.spectrum);
 
-    const int32_t at80 = ntrup_narrow(wide[1520] + missed * NTRUP_SCALE);
+    const int32_t at80 = ntrup_narrow(wide[1520] + missed * ring->scale);
     wide[1520] = (int16_t)ntrup_narrow(wide[80] - at80);
     wide[80] = (int16_t)at80;
     wide[1521] = 0;
@@ -104,12 +104,13 @@ void pqkem_ntruprime_multiply3(struct pqkem_call *call, uint8_t packed[NTRUP_PAC
 static void encode(struct pqkem_call *call, uint8_t *out, int16_t *values,
                    const struct pqkem_ntruprime_code *code)
 {
-    for (const struct pqkem_ntruprime_run *run = code->runs; run < code->runs + code->count;
-         run++) {
+    const struct pqkem_ntruprime_radix *radix = NTRUP_KERNELS(call, radix);
+    const struct pqkem_ntruprime_run *end = code->runs + code->count;
+    for (const struct pqkem_ntruprime_run *run = code->runs; run < end; run++) {
         if (run->high == 1) {
             values[2 * run->first + 1] = 0;
         }
-        NTRUP_KERNELS(call, radix)->merge(out, values, run);
+        radix->merge(out, values, run);
         out += (size_t)run->pairs * run->bytes;
     }
 }
@@ -120,10 +121,12 @@ void pqkem_ntruprime_decode(struct pqkem_call *call, int16_t *values, const uint
     pqkem_declassify(in, code->bytes, PQKEM_PUBLIC_KEY_PART); /* or it is a ciphertext */
     in += code->bytes;
     values[0] = 0;
-    for (const struct pqkem_ntruprime_run *run = code->runs + code->count; run > code->runs;) {
+    const struct pqkem_ntruprime_radix *radix = NTRUP_KERNELS(call, radix);
+    const struct pqkem_ntruprime_run *first = code->runs;
+    for (const struct pqkem_ntruprime_run *run = first + code->count; run > first;) {
         run--;
         in -= (size_t)run->pairs * run->bytes;
-        NTRUP_KERNELS(call, radix)->split(values, in, run);
+        radix->split(values, in, run);
     }
     clear_padding(values);
 }
@@ -143,6 +146,13 @@ void pqkem_ntruprime_encode_rounded(struct pqkem_call *call, uint8_t *out, int16
 void pqkem_ntruprime_load_small(struct pqkem_call *call, struct pqkem_ntruprime_factor *factor,
                                 int16_t *poly, const uint8_t *packed, int times)
 {
+    const struct pqkem_ntruprime_ring *ring = NTRUP_KERNELS(call, ring);
+    if (PQKEM_SLOTS > 1 && ring->transform_small != NULL) {
+        factor->constant = (int16_t)(((packed[0] & 3) - 1) * times);
+        factor->at80 = (int16_t)(((packed[80 / 4] & 3) - 1) * times);
+        ring->transform_small(factor->spectrum, packed, times, poly);
+        return;
+    }
     pqkem_ntruprime_unpack(call, poly, packed, times);
     pqkem_ntruprime_transform(call, factor, poly);
 }

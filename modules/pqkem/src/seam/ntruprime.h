@@ -36,7 +36,9 @@ extern const int16_t pqkem_ntruprime_weights[NTRUP_BLOCKS][2];
 #define NTRUP_RETURN_BOUND 8100   /* between the inverse rows and the inverse columns */
 #define NTRUP_DIVSTEP_BOUND 2700  /* of the polynomials of an inversion */
 
-/* Group ntruprime_ring: the passes of a multiplication, in their order. */
+/* Group ntruprime_ring: the passes of a multiplication, in their order. A backend whose `scale` is
+ * not NTRUP_SCALE has a spectrum and bounds of its own. Only its rows are as described, since
+ * windows use them: they may scale by any constants, and its `split` gives what they take. */
 struct pqkem_ntruprime_ring {
     /* Ten-point transforms of a centred polynomial whose last seven entries are zero. */
     void (*columns)(int16_t *spectrum, const int16_t *poly);
@@ -47,14 +49,19 @@ struct pqkem_ntruprime_ring {
     void (*products)(int16_t *out, const int16_t *a, const int16_t *b);
     /* Undoes `rows`, times 9. The tenth blocks stay as they are. */
     void (*rows_inverse)(int16_t *spectrum, size_t rows);
-    /* Gives the product times NTRUP_SCALE, and spoils the spectrum. Two entries are unfinished:
+    /* Gives the product times `scale`, and spoils the spectrum. Two entries are unfinished:
      * [80] is the sum of coefficients 80 and 1520, and [1520] is coefficient 80 without the two
      * terms that have a constant coefficient as a factor. Those after it are arbitrary. */
     void (*columns_inverse)(int16_t *wide, int16_t *spectrum);
-    /* wide[i] = (wide[i] + wide[i + 760] + wide[i + 761]) / NTRUP_SCALE, centred, for i below
+    /* wide[i] = (wide[i] + wide[i + 760] + wide[i + 761]) / scale, centred, for i below
      * `count`, a multiple of 64. Inputs are as `columns_inverse` leaves them, or at most
      * twice NTRUP_PRODUCT_BOUND. Results past [760] are arbitrary. */
     void (*fold)(int16_t *wide, size_t count);
+    /* `columns` and `rows` at once, of `times` (1 or 3) the polynomial in NTRUP_PACKED bytes of
+     * Small(), whose fields of 3 are the coefficient 2. `scratch` is the size of a polynomial. NULL
+     * if the backend has no quicker way than to unpack it. */
+    void (*transform_small)(int16_t *spectrum, const uint8_t *packed, int times, void *scratch);
+    int32_t scale;
 };
 
 /* Group ntruprime_maps: one function applied to each entry of a polynomial. */
@@ -80,7 +87,10 @@ struct pqkem_ntruprime_lpr {
     void (*extract)(uint8_t *message, int16_t *poly, const uint8_t *top);
 };
 
-/* Group ntruprime_sort. */
+#define NTRUP_LEAST_WEIGHT 224
+#define NTRUP_MOST_WEIGHT 288
+
+/* Group ntruprime_sort, for weights within those limits. */
 struct pqkem_ntruprime_sort {
     /* Short(): tags NTRUP_P little-endian words, sorts them and packs their tags. `words` has room
      * for NTRUP_POLY and is spoilt. `packed` is aligned, and its last seven fields are arbitrary.

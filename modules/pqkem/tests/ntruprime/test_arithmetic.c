@@ -37,6 +37,32 @@ static void test_products(void)
     }
 }
 
+/* Fields of 3 are among the inputs, as in a damaged key, and the padding is not clear. */
+static void test_small_factors(void)
+{
+    static uint8_t packed[NTRUP_PACKED + 1];
+    for (unsigned i = 0; i < 4 * PATTERNS; i++) {
+        test_context("small pattern %u", i);
+        const int times = i & 1 ? 3 : 1;
+        fill(a, NTRUP_POLY, NTRUP_HALF_Q, i / 2 % PATTERNS);
+        fill(b, NTRUP_POLY, 1, i / 4);
+        memset(packed, 0, sizeof packed);
+        for (size_t k = 0; k < NTRUP_POLY; k++) {
+            const int coefficient = b[k] > 0 && i & 2 ? 2 : b[k];
+            packed[1 + k / 4] |= (uint8_t)((coefficient + 1) << k % 4 * 2);
+            b[k] = (int16_t)(coefficient * times);
+        }
+        schoolbook(expected, a, b, NTRUP_Q);
+        FOR_EACH_SLOT (slot) {
+            struct pqkem_call *call = test_call(ANY_SET, slot);
+            pqkem_ntruprime_transform(call, &scratch.kept, a);
+            pqkem_ntruprime_load_small(call, &scratch.spent, scratch.poly, packed + 1, times);
+            pqkem_ntruprime_multiply(call, &scratch, &scratch.kept, &scratch.spent, NTRUP_POLY);
+            CHECK(memcmp(scratch.poly, expected, NTRUP_P * sizeof *a) == 0);
+        }
+    }
+}
+
 #ifdef PQKEM_ENABLE_SNTRUP761
 /* Fields of 3 are among the inputs, as in a damaged key. */
 static void test_ternary_products(void)
@@ -127,6 +153,7 @@ static void test_inverses(void)
 int main(void)
 {
     test_products();
+    test_small_factors();
 #ifdef PQKEM_ENABLE_SNTRUP761
     test_ternary_products();
     test_inverses();

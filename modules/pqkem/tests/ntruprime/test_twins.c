@@ -1,4 +1,5 @@
 /* Each backend's arithmetic kernels against the portable ones, at the limits of their ranges. */
+#include "ntruprime/factors.h"
 #include "reference.h"
 
 #define SIZE (2 * NTRUP_SPECTRUM)
@@ -46,9 +47,37 @@ static int scale_of(const struct pqkem_ntruprime_ring *ring, int power)
     return scale;
 }
 
+/* A ring with a spectrum of its own shares only the rows. test_arithmetic.c covers the rest. */
+static bool has_own_spectrum(const struct pqkem_ntruprime_ring *ring)
+{
+    return ring->scale != NTRUP_SCALE;
+}
+
+#define OWN_ROW_BOUND (INT16_MAX / 6)
+
+static void test_own_rows(void (*portable)(int16_t *, size_t), void (*twin)(int16_t *, size_t),
+                          unsigned pattern)
+{
+    given(0, 0, pattern);
+    got[0] = 1;
+    twin(got, 1);
+    const int scale = got[0];
+    CHECK(scale % NTRUP_Q != 0);
+
+    given(OWN_ROW_BOUND, 0, pattern);
+    portable(want, 1);
+    twin(got, 1);
+    expect_scaled("rows", NTRUP_WINDOW / 2, NTRUP_Q, scale);
+}
+
 static void test_ring(const struct pqkem_ntruprime_ring *twin, unsigned pattern)
 {
     const struct pqkem_ntruprime_ring *portable = &pqkem_ntruprime_ring_portable;
+    if (has_own_spectrum(twin)) {
+        test_own_rows(portable->rows, twin->rows, pattern);
+        test_own_rows(portable->rows_inverse, twin->rows_inverse, pattern);
+        return;
+    }
     given(0, NTRUP_HALF_Q, pattern);
     memset(other + NTRUP_P, 0, (NTRUP_POLY - NTRUP_P) * sizeof *other);
     portable->columns(want, other);
@@ -107,13 +136,15 @@ static void test_jump(const struct pqkem_ntruprime_divsteps *twin, unsigned patt
     }
 }
 
-static void test_windows(const struct pqkem_ntruprime_divsteps *twin, int scale, unsigned pattern)
+static void test_windows(const struct pqkem_ntruprime_divsteps *twin,
+                         const struct pqkem_ntruprime_ring *ring, unsigned pattern)
 {
+    const int scale = has_own_spectrum(ring) ? 1 : scale_of(ring, 2);
     const struct pqkem_ntruprime_divsteps *portable = &pqkem_ntruprime_divsteps_portable;
     given(0, NTRUP_Q, pattern);
     portable->split(want, other);
     twin->split(got, other);
-    expect("split", SIZE, NTRUP_COLUMN_BOUND);
+    expect("split", SIZE, has_own_spectrum(ring) ? OWN_ROW_BOUND : NTRUP_COLUMN_BOUND);
 
     given(NTRUP_SPECTRUM_BOUND, NTRUP_DIVSTEP_BOUND, pattern);
     portable->transition(want, other);
@@ -142,8 +173,7 @@ int main(void)
             test_ring(NTRUP_KERNELS(call, ring), pattern);
 #ifdef PQKEM_ENABLE_SNTRUP761
             test_jump(NTRUP_KERNELS(call, divsteps), pattern);
-            test_windows(NTRUP_KERNELS(call, divsteps), scale_of(NTRUP_KERNELS(call, ring), 2),
-                         pattern);
+            test_windows(NTRUP_KERNELS(call, divsteps), NTRUP_KERNELS(call, ring), pattern);
 #endif
         }
     }

@@ -1,11 +1,17 @@
 #include "arch/m4/ntruprime/kernels.h"
 #include "arch/portable/ntruprime/message.h"
 #include "arch/portable/ntruprime/tags.h"
+#include "ntruprime/factors.h"
 
 const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_m4 = {
-    pqkem_m4_ntruprime_columns,         pqkem_m4_ntruprime_rows,
-    pqkem_m4_ntruprime_products,        pqkem_m4_ntruprime_rows_inverse,
-    pqkem_m4_ntruprime_columns_inverse, pqkem_m4_ntruprime_fold,
+    pqkem_m4_ntruprime_columns,
+    pqkem_m4_ntruprime_rows,
+    pqkem_m4_ntruprime_products,
+    pqkem_m4_ntruprime_rows_inverse,
+    pqkem_m4_ntruprime_columns_inverse,
+    pqkem_m4_ntruprime_fold,
+    NULL,
+    NTRUP_SCALE,
 };
 
 const struct pqkem_ntruprime_divsteps pqkem_ntruprime_divsteps_m4 = {

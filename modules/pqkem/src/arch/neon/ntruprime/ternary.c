@@ -3,7 +3,7 @@
  *
  * Multiplying by a, modulo x^761 - x - 1, is a Toeplitz matrix but for one row. It is applied to
  * words, by four levels of Karatsuba's method. Each result word has seven digits, which overlap
- * those of the next. Factors have digits up to 2, and results up to 30. */
+ * those of the next. Factors have digits up to 2, and results up to 240. */
 #include <arm_neon.h>
 #include <string.h>
 
@@ -32,69 +32,28 @@ VEC_INLINE digits shrink(digits x)
     return vsraq_n_u8(vandq_u8(x, vdupq_n_u8(15)), x, 4);
 }
 
-/* Adds a matrix of 12 by 12 words times a vector to `out`, which gains at most 192 a digit. */
-VEC_INLINE void leaf(digits out[6], const digits matrix[6], const digits vector[3])
-{
-    uint32x4_t diagonals[2][6]; /* from word 0, and from word 1 */
-    VEC_UNROLL
-    for (int i = 0; i < 6; i++) {
-        diagonals[0][i] = (uint32x4_t)matrix[i];
-        diagonals[1][i] = (uint32x4_t)vextq_u8(matrix[i], matrix[i < 5 ? i + 1 : i], 4);
-    }
-    VEC_UNROLL
-    for (int column = 0; column < 12; column++) {
-        const uint32_t word = ((uint32x4_t)vector[column / 4])[column % 4];
-        VEC_UNROLL
-        for (int i = 0; i < 6; i++) {
-            const int at = 11 + 2 * i - column;
-            const uint32x4_t x = diagonals[at % 2][at / 4];
-            out[i] = (digits)(at & 2 ? vmlal_high_n_u32((uint64x2_t)out[i], x, word)
-                                     : vmlal_n_u32((uint64x2_t)out[i], vget_low_u32(x), word));
-        }
-    }
-}
-
-/* The last level, in registers; see karatsuba. */
-static void two_leaves(digits *out, const digits *matrix, const digits *vector)
-{
-    digits difference[3];
-    digits shared[6];
-    VEC_UNROLL
-    for (int i = 0; i < 6; i++) {
-        shared[i] = vdupq_n_u8(0);
-        difference[i / 2] = lift3(vsubq_u8(vector[i / 2], vector[3 + i / 2]));
-    }
-    leaf(shared, matrix + 3, difference);
-    digits sums[9];
-    digits halves[2][6];
-    VEC_UNROLL
-    for (int i = 0; i < 9; i++) {
-        sums[i] = add3(matrix[i], matrix[3 + i]);
-    }
-    VEC_UNROLL
-    for (int i = 0; i < 6; i++) {
-        halves[0][i] = shrink(shared[i]);
-        halves[1][i] = vaddq_u8(halves[0][i], halves[0][i]);
-    }
-    leaf(halves[0], sums, vector + 3);
-    leaf(halves[1], sums + 3, vector);
-    VEC_UNROLL
-    for (int i = 0; i < 12; i++) {
-        out[i] = shrink(halves[i / 6][i % 6]);
-    }
-}
+/* leaves.S: matrices of 24 by 24 words, whose results have digits up to 30. The first multiplies by
+ * the difference of two vectors. The second adds two matrices, and to the result the distance of
+ * `shared` from `mirror`. In both, the second operand starts six registers after the first. */
+void pqkem_ntruprime_shared_leaves_neon(digits *out, const digits *matrix, const digits *vectors);
+void pqkem_ntruprime_half_leaves_neon(digits *out, const digits *matrices, const digits *vector,
+                                      const digits *shared, int mirror);
 
 /* A vector of 2 * half registers, by a matrix with twice as many diagonals. With the matrix's
  * blocks A (on the diagonal), B (above) and C (below), and p = A (x - y), the halves of the result
- * are (A + B) y + p and (A + C) x - p. `spare` has room for 10 * half registers. */
+ * are (A + B) y + p and (A + C) x - p. Its digits are at most 10 * half. `spare` has room for
+ * 10 * half registers. */
 static void karatsuba(digits *out, const digits *matrix, const digits *vector, size_t half,
                       digits *spare)
 {
-    if (half == 3) {
-        two_leaves(out, matrix, vector);
+    digits *shared = spare;
+    const uint8_t most = (uint8_t)(5 * half); /* of p, and a multiple of 3 */
+    if (half == 6) {
+        pqkem_ntruprime_shared_leaves_neon(shared, matrix + half, vector);
+        pqkem_ntruprime_half_leaves_neon(out, matrix, vector + half, shared, 0);
+        pqkem_ntruprime_half_leaves_neon(out + 2 * half, matrix + half, vector, shared, most);
         return;
     }
-    digits *shared = spare;
     digits *sums = shared + 2 * half;
     spare = sums + 3 * half;
     for (size_t i = 0; i < half; i++) {
@@ -113,8 +72,8 @@ static void karatsuba(digits *out, const digits *matrix, const digits *vector, s
     karatsuba(out + 2 * half, sums + half, vector, half / 2, spare);
     for (size_t i = 0; i < 2 * half; i++) {
         const digits p = shared[i];
-        out[i] = shrink(vaddq_u8(out[i], p));
-        out[2 * half + i] = shrink(vaddq_u8(out[2 * half + i], vaddq_u8(p, p)));
+        out[i] = vaddq_u8(out[i], p);
+        out[2 * half + i] = vaddq_u8(out[2 * half + i], vsubq_u8(vdupq_n_u8(most), p));
     }
 }
 
@@ -162,7 +121,9 @@ static void multiply(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t
               (digits *)(b + NTRUP_POLY));
     /* Row 0 has wrongly gained the product's coefficient 760: row 760 without the topmost term. */
     const uint8_t *last = sums + 8 * (WORDS - 1);
-    sums[8] += 2 * (last[0] + last[-4]) + matrix[NTRUP_POLY + NTRUP_P - 1] * b[NTRUP_P - 1];
+    const unsigned mended =
+        sums[8] + 2 * (last[0] + last[-4]) + matrix[NTRUP_POLY + NTRUP_P - 1] * b[NTRUP_P - 1];
+    sums[8] = (uint8_t)((mended >> 4) + (mended & 15));
 
     static const uint8_t plus_one[32] = {1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1,
                                          2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2, 0, 1, 2};
@@ -173,7 +134,8 @@ static void multiply(uint8_t packed[NTRUP_PACKED], int16_t *wide, const uint32_t
         VEC_UNROLL
         for (size_t k = 0; k < 2; k++) {
             const uint32x4x2_t words = vld2q_u32((const uint32_t *)sums + 2 * i + 8 * k + 1);
-            const digits sum = shrink(vaddq_u8((digits)words.val[0], (digits)words.val[1]));
+            const digits sum =
+                shrink(vaddq_u8(shrink((digits)words.val[0]), shrink((digits)words.val[1])));
             const uint16x8_t fields = (uint16x8_t)vqtbl2q_u8(table, sum);
             nibbles[k] = vsraq_n_u16(fields, fields, 6);
         }

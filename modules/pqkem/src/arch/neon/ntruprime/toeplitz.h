@@ -1,4 +1,5 @@
-/* The NEON side of arch/vector/ntruprime/lane.h, after chapter 3 of Chiu's thesis. */
+/* The NEON side of arch/vector/ntruprime/lane.h, after chapter 3 of Chiu's thesis. It serves the
+ * windows of an inversion; ring.c has base cases of its own. */
 #ifndef PQKEM_ARCH_NEON_NTRUPRIME_TOEPLITZ_H
 #define PQKEM_ARCH_NEON_NTRUPRIME_TOEPLITZ_H
 
@@ -19,6 +20,8 @@ VEC_INLINE vec lane_reduce(vec x)
 {
     return reduce_by(x, v16_sub(x, v16_sar(x, 3)));
 }
+
+#define lane_fit lane_trim /* see ring.c for what its rows take */
 
 #define TOEPLITZ_AHEAD 0
 

@@ -15,5 +15,5 @@ static void products(int16_t *out, const int16_t *a, const int16_t *b)
 }
 
 const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_portable = {
-    columns, rows, products, rows_inverse, columns_inverse, fold,
+    columns, rows, products, rows_inverse, columns_inverse, fold, NULL, NTRUP_SCALE,
 };

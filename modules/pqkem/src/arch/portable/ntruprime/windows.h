@@ -4,6 +4,11 @@
 
 #define HALF_WINDOW (NTRUP_WINDOW / 2)
 
+/* For a backend whose `rows` takes less than NTRUP_COLUMN_BOUND. */
+#ifndef lane_fit
+#define lane_fit(x) (x)
+#endif
+
 /* Odd blocks of the second row are negated, which makes it cyclic like the first. */
 static void split(int16_t *spectrum, const int16_t *window)
 {
@@ -11,8 +16,9 @@ static void split(int16_t *spectrum, const int16_t *window)
     for (size_t i = 0; i < HALF_WINDOW; i += LANE_WIDTH) {
         lane a = lane_load(window + i);
         lane b = lane_load(window + HALF_WINDOW + i);
-        lane_store(spectrum + i, lane_add(a, b));
-        lane_store(spectrum + NTRUP_ROW + i, i & NTRUP_BLOCK ? lane_sub(b, a) : lane_sub(a, b));
+        lane_store(spectrum + i, lane_fit(lane_add(a, b)));
+        lane_store(spectrum + NTRUP_ROW + i,
+                   lane_fit(i & NTRUP_BLOCK ? lane_sub(b, a) : lane_sub(a, b)));
     }
 }
 

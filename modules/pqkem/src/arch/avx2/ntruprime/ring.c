@@ -20,6 +20,6 @@ static void products(int16_t *out, const int16_t *a, const int16_t *b)
     }
 }
 
-const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_vector = {
-    columns, rows, products, rows_inverse, columns_inverse, fold,
+const struct pqkem_ntruprime_ring pqkem_ntruprime_ring_avx2 = {
+    columns, rows, products, rows_inverse, columns_inverse, fold, NULL, NTRUP_SCALE,
 };

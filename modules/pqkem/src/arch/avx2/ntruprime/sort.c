@@ -113,4 +113,4 @@ static void short_from_words(uint8_t packed[NTRUP_PACKED], uint32_t *words, size
     }
 }
 
-const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_vector = {short_from_words};
+const struct pqkem_ntruprime_sort pqkem_ntruprime_sort_avx2 = {short_from_words};
