@@ -156,11 +156,19 @@ def test_a_dropped_reduction_in_ntru_prime_is_caught(backend, change, tmp_path):
 
 
 @full
-def test_a_coarse_fraction_in_ntru_prime_is_caught(tmp_path):
+@pytest.mark.parametrize(
+    ("table", "change", "message"),
+    [
+        ("nine", "+ 32", r"the spectrum\[\d+\] may have overflowed"),
+        ("five_small", "+ 4591", r"small spectrum\[\d+\] may have overflowed"),
+        ("five_small", "+ 1", "small spectrum gives a wrong residue"),
+    ],
+)
+def test_a_bad_constant_in_neon_ntru_prime_is_caught(table, change, message, tmp_path):
     files = "arch/neon/ntruprime/ring.c", "arch/neon/ntruprime/constants.h"
-    lower_part = r"( nine\[24\] = \{\s*4591, -4591, -?\d+, -?\d+)", r"\1 + 32"
-    with pytest.raises(ProofError, match=r"spectrum\[\d+\] may have overflowed"):
-        ntruprime.prove(*edited("neon", tmp_path, *files, *lower_part))
+    fourth = rf"( {table}\[\d+\] = \{{\s*4591(, -?\d+){{3}})", rf"\1 {change}"
+    with pytest.raises(ProofError, match=message):
+        ntruprime.prove(*edited("neon", tmp_path, *files, *fourth))
 
 
 @pytest.mark.parametrize(

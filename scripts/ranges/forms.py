@@ -8,6 +8,7 @@ FRACTION = 64  # coefficients are held in units of 2^-64
 ONE = 1 << FRACTION
 OPAQUE = math.inf  # the degree of what is no known polynomial in the inputs
 MOST_OPAQUE = 32  # only forms that have overflowed gather so many opaque atoms
+MOST_CASES = 4096  # of a form in single bits, for bounds by exhaustion
 MOST_FACTOR_TERMS = 32  # a longer factor is summarised
 
 
@@ -133,6 +134,27 @@ def _reduced(x: Form, bits: int) -> Form:
     return least_coefficients(Form(terms, total), bits)
 
 
+def _halves_up(x: Form, bits: int) -> Form:
+    """The other least coefficient for each that is half of 2^bits, as a field's top bit has."""
+    half = ONE << (bits - 1)
+    return Form({atom: half if c == -half else c for atom, c in x.terms.items()}, x.constant)
+
+
+def _tight_bounds(x: Form) -> tuple[int, int]:
+    """By trying every case, for a form in input bits and in the low bits of one other such form."""
+    lost = [atom for atom in x.terms if atom.congruent is not None]
+    if len(lost) != 1 or (source := lost[0].congruent) is None:
+        return x.bounds()
+    cases = {(x.constant, source.constant)}
+    for atom in (x.terms | source.terms).keys() - lost:
+        if (atom.low, atom.high) != (0, 1) or len(cases) > MOST_CASES:
+            return x.bounds()
+        c, d = x.terms.get(atom, 0), source.terms.get(atom, 0)
+        cases |= {(a + c, b + d) for a, b in cases}
+    values = [a + x.terms[lost[0]] * (b >> FRACTION & lost[0].high) for a, b in cases]
+    return -(-min(values) >> FRACTION), max(values) >> FRACTION
+
+
 def _distributes(x: Form) -> bool:
     """Whether a product may be taken term by term at no cost to its bounds, and little in time."""
     low, high = x.bounds()
@@ -166,7 +188,7 @@ class Algebra:
         if "summary" not in x.derived:
             degree = self.degree(x)
             origin = self.blame(x) if degree == OPAQUE else self.place
-            x.derived["summary"] = single(Atom(*x.bounds(), degree, x.value(), origin))
+            x.derived["summary"] = single(Atom(*_tight_bounds(x), degree, x.value(), origin))
         return x.derived["summary"]
 
     def _settled(self, x: Form) -> Form:
@@ -215,7 +237,7 @@ class Algebra:
         if (found := _within(x, least, bits) or x.derived.get((bits, signed))) is not None:
             return found
         reduced = _reduced(x.offset(-least), bits)
-        found = _within(reduced, 0, bits)
+        found = _within(reduced, 0, bits) or _within(_halves_up(reduced, bits), 0, bits)
         if found is None:
             key = bits, reduced.constant, frozenset(reduced.terms.items())
             if key not in self._lows:

@@ -102,6 +102,16 @@ void ntruprime_transform(struct pqkem_ntruprime_factor *factor, int16_t *poly)
     pqkem_ntruprime_transform(&call, factor, poly);
 }
 
+bool ntruprime_has_small(void)
+{
+    return NTRUP_KERNELS(&call, ring)->transform_small != NULL;
+}
+
+void ntruprime_transform_small(int16_t *spectrum, const uint8_t *packed, int times, void *scratch)
+{
+    NTRUP_KERNELS(&call, ring)->transform_small(spectrum, packed, times, scratch);
+}
+
 void ntruprime_multiply(struct pqkem_ntruprime_scratch *scratch,
                         const struct pqkem_ntruprime_factor *a,
                         const struct pqkem_ntruprime_factor *b)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ranges.forms import OPAQUE, Atom, Form, single
+from ranges.forms import ONE, OPAQUE, Atom, Form, single
 from ranges.shadow import BYTES, ProofError, Shadow, Slot, Slots, pieces
 
 T = TypeVar("T")
@@ -71,8 +71,15 @@ def unsaturated(forms: list[Form], bits: int) -> Slots:
     return pieces(forms, bits)
 
 
+def _is_bits(x: Form) -> bool:
+    """Whether each of its 16 bits is an atom."""
+    places = sorted(c for atom, c in x.terms.items() if (atom.low, atom.high) == (0, 1))
+    return places == [ONE << k for k in range(16)] and len(x.terms) == 16 and not x.constant
+
+
 def bitwise(s: Shadow, name: str, a: Slots, b: Slots) -> Slots:
-    """And, or or xor, where it moves or clears slots, keeps their low bits or flips their sign."""
+    """And, or or xor, where it moves or clears slots, keeps their low bits, or flips their sign or
+    bits that are inputs of their own."""
     plain: Callable[[int, int], int] = getattr(operator, f"__{name}__")
 
     def one(x: Slot, y: Slot) -> Slot:
@@ -84,6 +91,9 @@ def bitwise(s: Shadow, name: str, a: Slots, b: Slots) -> Slots:
             return x
         if name == "xor" and y == 0x8000:
             return s.form([x]).offset(0x8000), 0
+        if name == "xor" and isinstance(y, int) and _is_bits(form := s.form([x])):
+            terms = {atom: -c if c // ONE & y else c for atom, c in form.terms.items()}
+            return Form(terms, y * ONE), 0
         if name == "and" and isinstance(y, int) and y & (y + 1) == 0:
             return y and pieces([s.algebra.low(s.form([x]), y.bit_length())], 16)[0]
         raise ProofError("the prover does not follow single bits of a value")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ranges.forms import OPAQUE, Algebra, Atom, Form, single
+from ranges.forms import ONE, OPAQUE, Algebra, Atom, Form, single
 from ranges.machines import Machine
 from ranges.polynomials import Numbers
 from ranges.shadow import ProofError, Shadow, Step, pieces
@@ -24,6 +24,13 @@ class Range:
 
 Ranges = list[Range]
 ARBITRARY = Range(-(1 << 15), (1 << 15) - 1, OPAQUE)
+BITS = Range(0, 0xFFFF)  # as an input, this object stands for 16 inputs of one bit
+
+
+def _input(r: Range, value: int) -> Form:
+    if r is BITS:
+        return Form({Atom(0, 1, 1, value >> k & 1): ONE << k for k in range(16)}, 0)
+    return single(Atom(r.low, r.high, r.degree, value))
 
 
 def hull(*buffers: Ranges) -> Ranges:
@@ -111,8 +118,7 @@ class Prover:
             if not isinstance(buffer, int):
                 values = self.draw(buffer)
                 self.machine.write(at, values.astype("<i2").tobytes())
-                pairs = zip(buffer, values.tolist(), strict=True)
-                inputs.append([single(Atom(r.low, r.high, r.degree, x)) for r, x in pairs])
+                inputs.append(list(map(_input, buffer, values.tolist())))
                 shadow.store(at, pieces(inputs[-1], 16))
         try:
             self.machine.step(lambda address: self._step(shadow, address), function, *placed)

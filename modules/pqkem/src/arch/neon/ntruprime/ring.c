@@ -58,8 +58,7 @@ static void transform_small(int16_t *spectrum, const uint8_t *packed, int times,
     for (size_t i = 0; i < NTRUP_PACKED; i += VEC_BYTES) {
         vec_store(fields + i, vec_xor(vec_load(packed + i), v8_set(0x55))); /* 1 - field */
     }
-    fields[NTRUP_P / 4] &= 3;
-    fields[NTRUP_P / 4 + 1] = 0;
+    ((uint16_t *)scratch)[NTRUP_P / 8] &= 3; /* the last coefficient, without the padding */
     pqkem_ntruprime_small_columns_neon(spectrum, fields, five_small);
     pqkem_ntruprime_rows_neon(spectrum, NTRUP_ROWS, times == 3 ? nine_times3 : nine);
     for (size_t row = 0; times == 3 && row < NTRUP_ROWS; row++) {
