@@ -144,3 +144,12 @@ def test_no_instruction_names_x18():
     """Saving it first would not do: a signal handler may need it at any moment."""
     assert naming_x18(archive("aarch64")) == []
     assert len(naming_x18(assembled("aarch64", PLANTED))) == 1
+
+
+def test_assembly_keeps_branch_protection_on():
+    notes = run("aarch64-linux-gnu-readelf", "-n", archive("aarch64")).split("File: ")
+    marked = ["feature: BTI" in each for each in notes if ".S.o)" in each]
+    assert marked and all(marked)
+    listing = run("aarch64-linux-gnu-objdump", "-d", archive("aarch64"))
+    padded = set(re.findall(r"<(\w+)>:\n.*\tbti\tc", listing))
+    assert functions("aarch64", archive("aarch64")) <= padded

@@ -122,7 +122,7 @@ def files() -> dict[str, str]:
         "x2_sha3": two_way(),
     }
     text = f"/* {notice(__name__)} */\n/* keccak.c declares these. */\n"
-    text += '#include "arch/neon/hash/asm.inc"\n'
+    text += '#include "arch/neon/asm.inc"\n'
     for name, lines in kernels.items():
         text += "\n    .arch armv8.2-a+sha3\n" * (name == "x4_sha3")
         function = f"pqkem_keccak_{name}_neon"

@@ -199,7 +199,7 @@ def tables() -> str:
 
 def files() -> dict[str, str]:
     text = f"/* {notice(__name__)} */\n/* ring256.c declares these. */\n"
-    text += '#include "arch/neon/hash/asm.inc"\n'
+    text += '#include "arch/neon/asm.inc"\n'
     passes = {"first": first_pass(), "second": second_pass(), "factor": second_secret_pass()}
     for name, step in passes.items():
         for suffix, lines in (

@@ -150,7 +150,7 @@ def loop(label: int, counter: str, body: list[str], **steps: int) -> list[str]:
 def assembly(module: str, declared_in: str, kernels: dict[str, list[str]]) -> str:
     """A file of functions that may use every vector register. Pass `__name__`."""
     text = f"/* {notice(module)} */\n/* {declared_in} declares these. */\n"
-    text += '#include "arch/neon/hash/asm.inc"\n'
+    text += '#include "arch/neon/asm.inc"\n'
     for name, lines in kernels.items():
         function = f"pqkem_ntruprime_{name}_neon"
         body = indented(["save_vectors", *lines, "restore_vectors", "ret"])

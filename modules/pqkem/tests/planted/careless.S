@@ -3,7 +3,7 @@
 #include "arch/m4/asm.inc"
 #define RETURN bx lr
 #else
-#include "arch/neon/hash/asm.inc"
+#include "arch/neon/asm.inc"
 #define RETURN ret
 #endif
 

@@ -1,5 +1,5 @@
 /* AES-256-CTR with the AES instructions. aes_neon.h declares both functions. */
-#include "arch/neon/hash/asm.inc"
+#include "arch/neon/asm.inc"
 
     .arch armv8-a+crypto
 

@@ -1,6 +1,6 @@
 /* The compression functions of SHA-2, each a `compress` of seam/sha2.h. x3 walks through the round
  * constants. The last 16 rounds need no new words, so a macro's `expand` is 0 for them. */
-#include "arch/neon/hash/asm.inc"
+#include "arch/neon/asm.inc"
 
     .hidden pqkem_sha256_constants, pqkem_sha512_constants
 

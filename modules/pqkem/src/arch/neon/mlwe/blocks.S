@@ -6,7 +6,7 @@
  *
  * For every eight blocks, `cache` replaces b with b0 and b1 - b0, and writes root b1 - b0 to the
  * first half of the same place in the cache. This is assembly because GCC copies what LD2 loads. */
-#include "arch/neon/hash/asm.inc"
+#include "arch/neon/asm.inc"
 
 #define PART 512 /* bytes */
 #define STEP 32
