@@ -4,7 +4,18 @@ import numpy as np
 
 from ranges.machines import Machine
 from ranges.polynomials import Quotient
-from ranges.prover import ARBITRARY, BITS, Prover, Range, Ranges, basis, hull, magnitude, points, require
+from ranges.prover import (
+    ARBITRARY,
+    BITS,
+    Prover,
+    Range,
+    Ranges,
+    basis,
+    hull,
+    magnitude,
+    points,
+    require,
+)
 
 P, Q, HALF_Q, POLY, SPECTRUM = 761, 4591, 2295, 768, 1600
 CENTRED = [Range(-HALF_Q, HALF_Q)] * P + [ARBITRARY] * (POLY - P)
