@@ -19,7 +19,7 @@ def memory(row: Row, build: Build) -> Memory:
     rows = (rank + 1) * terms * PART
     job = take(build.job)
     noise_job = build.job + build.pointer
-    sampler = -(-(build.job + build.pointer + 54) // build.pointer) * build.pointer
+    sampler = -(-(build.job + build.pointer + 22) // build.pointer) * build.pointer
 
     # What stays taken once opened, and what one step borrows on top of that.
     scheduler = build.hashing() * scheduled
@@ -30,7 +30,7 @@ def memory(row: Row, build: Build) -> Memory:
         matrix, entry = take(rank * rank * sampler, rank * terms * PART), 0
     elif aes:
         matrix = take(AES_PUBLIC[build.name])
-        entry = take(sampler, 16 * (32 if build.wide else 28) + 16)
+        entry = take(sampler, 16 * (32 if build.wide else 28) + 32)
     else:
         matrix, entry = 0, take(sampler) + build.hashing(sink=True)
 

@@ -38,7 +38,8 @@ void pqkem_job_wait(struct pqkem_call *call, struct pqkem_job *job)
     if (job->sink == NULL) {
         pqkem_sponge_squeeze(sponge, job->out, job->out_len);
     } else {
-        uint8_t *block = pqkem_take(call, PQKEM_MAX_RATE + 32);
+        uint8_t *block = pqkem_take(call, PQKEM_MAX_RATE + 2 * PQKEM_SINK_MARGIN);
+        block += PQKEM_SINK_MARGIN;
         do {
             pqkem_sponge_squeeze(sponge, block, PQKEM_SPONGE_RATE(job->kind));
         } while (!job->sink(job, block));

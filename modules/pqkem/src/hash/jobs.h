@@ -7,6 +7,7 @@
 #include "hash/sponge.h"
 
 #define PQKEM_JOB_PARTS 3
+#define PQKEM_SINK_MARGIN ((size_t)16)
 
 struct pqkem_span {
     const uint8_t *bytes;
@@ -24,8 +25,9 @@ struct pqkem_job {
     uint8_t *out;
     size_t out_len;
     /* If set, `out` and `out_len` are the sink's to use: it gets each whole block of output until
-     * it returns true. The block is aligned, and 32 bytes past its end are readable. */
-    bool (*sink)(struct pqkem_job *job, const uint8_t *block);
+     * it returns true. It may also use PQKEM_SINK_MARGIN bytes before the block, and read as many
+     * after it. */
+    bool (*sink)(struct pqkem_job *job, uint8_t *block);
     /* The rest is the scheduler's, and starts as zero. */
     struct pqkem_job *next;
     uint8_t stage;

@@ -22,14 +22,15 @@ static void stream(struct pqkem_call *call, struct pqkem_aes *aes, struct pqkem_
      * then two at a time. */
     const uint16_t nonce = (uint16_t)(index[0] | index[1] << 8);
     size_t blocks = pqkem_is_wide(call) ? 32 : 28;
-    uint8_t *bytes = pqkem_take(call, blocks * AES_BLOCK + PQKEM_MLWE_SLACK);
+    uint8_t *memory = pqkem_take(call, blocks * AES_BLOCK + 2 * PQKEM_SINK_MARGIN);
+    uint8_t *bytes = memory + PQKEM_SINK_MARGIN;
     for (uint32_t counter = 0;; counter += (uint32_t)blocks, blocks = 2) {
         pqkem_aes_stream(aes, bytes, blocks, nonce, counter);
         if (pqkem_mlwe_sample((struct pqkem_mlwe_sampler *)job, bytes, blocks * AES_BLOCK)) {
             break;
         }
     }
-    pqkem_release(call, bytes);
+    pqkem_release(call, memory);
 }
 
 const struct pqkem_mlwe_hashes pqkem_mlwe_90s = {

@@ -2,34 +2,28 @@
 
 #include "mlwe/sources.h"
 
-static void keep(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes, size_t groups)
+_Static_assert(PQKEM_MLWE_SLACK <= PQKEM_SINK_MARGIN, "`uniform` reads past a block");
+
+bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, uint8_t *bytes, size_t len)
 {
     struct pqkem_job *job = &sampler->job;
+    if (sampler->carried != 0) {
+        memcpy(bytes - sizeof sampler->carry, sampler->carry, sizeof sampler->carry);
+        bytes -= sampler->carried;
+        len += sampler->carried;
+    }
+    const size_t groups = len * sampler->reciprocal >> 16;
+    sampler->carried = (uint8_t)(len - groups * sampler->bits); /* a group is `bits` bytes */
+    if (sampler->carried != 0) {
+        memcpy(sampler->carry, bytes + len - sizeof sampler->carry, sizeof sampler->carry);
+    }
     const size_t kept = sampler->ring->uniform((int16_t *)job->out, job->out_len, bytes, groups);
     job->out += kept * sizeof(int16_t);
     job->out_len -= kept;
+    return job->out_len == 0;
 }
 
-bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes, size_t len)
-{
-    const size_t bits = sampler->bits; /* also the bytes of a group */
-    if (sampler->carried != 0) {
-        const size_t missing = bits - sampler->carried;
-        memcpy(sampler->joint + PQKEM_MLWE_EDGE, bytes, PQKEM_MLWE_EDGE);
-        keep(sampler, sampler->joint + PQKEM_MLWE_EDGE - sampler->carried, 1);
-        bytes += missing;
-        len -= missing;
-    }
-    const size_t groups = len * sampler->reciprocal >> 16;
-    keep(sampler, bytes, groups);
-    sampler->carried = (uint8_t)(len - groups * bits);
-    if (sampler->carried != 0) {
-        memcpy(sampler->joint, bytes + len - PQKEM_MLWE_EDGE, PQKEM_MLWE_EDGE);
-    }
-    return sampler->job.out_len == 0;
-}
-
-static bool sink(struct pqkem_job *job, const uint8_t *block)
+static bool sink(struct pqkem_job *job, uint8_t *block)
 {
     return pqkem_mlwe_sample((struct pqkem_mlwe_sampler *)job, block,
                              PQKEM_SPONGE_RATE(PQKEM_SHAKE128));

@@ -35,8 +35,6 @@ static inline void pqkem_mlwe_run_stream(struct pqkem_call *call, struct pqkem_a
     }
 }
 
-#define PQKEM_MLWE_EDGE 16 /* at least the bytes of a group */
-
 /* The rejection sampling of one entry. `job.out` and `job.out_len` are what is left to fill. */
 struct pqkem_mlwe_sampler {
     struct pqkem_job job;
@@ -45,14 +43,12 @@ struct pqkem_mlwe_sampler {
     uint8_t bits;
     uint8_t carried;
     uint16_t reciprocal;
-    /* For a group that two blocks share: the end of one, the start of the next, and the slack that
-     * `uniform` reads. Copies of a fixed length need no call. */
-    uint8_t joint[2 * PQKEM_MLWE_EDGE + PQKEM_MLWE_SLACK];
+    uint8_t carry[PQKEM_SINK_MARGIN]; /* it ends with the `carried` bytes of an unfinished group */
 };
 
-/* Samples from the next `len` bytes of the entry's stream, which are PQKEM_MLWE_EDGE or more. True
- * once the entry is full. */
-bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, const uint8_t *bytes, size_t len);
+/* Samples from the next `len` bytes of the entry's stream: at least 16, with the margins of a
+ * sink's block. True once the entry is full. */
+bool pqkem_mlwe_sample(struct pqkem_mlwe_sampler *sampler, uint8_t *bytes, size_t len);
 
 struct pqkem_mlwe_matrix {
     const uint8_t *seed;

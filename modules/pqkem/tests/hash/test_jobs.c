@@ -20,11 +20,11 @@ static struct task {
     uint8_t expected[MAX_OUTPUT + 8];
 } tasks[JOBS];
 
-static bool sink(struct pqkem_job *job, const uint8_t *block)
+static bool sink(struct pqkem_job *job, uint8_t *block)
 {
+    memset(block - PQKEM_SINK_MARGIN, 0xA5, PQKEM_SINK_MARGIN);
     const size_t rate = PQKEM_SPONGE_RATE(job->kind);
     const size_t len = job->out_len < rate ? job->out_len : rate;
-    CHECK((uintptr_t)block % PQKEM_ALIGN == 0);
     memcpy(job->out, block, len);
     job->out += len;
     job->out_len -= len;

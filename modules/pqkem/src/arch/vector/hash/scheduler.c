@@ -6,7 +6,7 @@
 #include "arch/vector/hash/spread.h"
 #include "generated/groups.h"
 
-#define BLOCK_STRIDE 192 /* PQKEM_MAX_RATE, aligned */
+#define BLOCK_STRIDE 192 /* PQKEM_MAX_RATE and a margin, aligned */
 #define SEED_LANES 4
 
 /* How far a job has come. */
@@ -18,7 +18,7 @@ struct progress {
 
 struct pqkem_scheduler {
     uint64_t states[PQKEM_KECCAK_LANES * STRIDE];
-    uint8_t blocks[PQKEM_MAX_WAYS * BLOCK_STRIDE + 32];
+    uint8_t blocks[64 + PQKEM_MAX_WAYS * BLOCK_STRIDE];
     struct progress ways[PQKEM_MAX_WAYS];
     /* One job with withheld input may run at a time. While it lacks input it is parked here, out of
      * the way. */
@@ -63,6 +63,12 @@ void pqkem_scheduler_submit(struct pqkem_scheduler *s, struct pqkem_job *job)
 }
 
 /* ---- One way ---- */
+
+/* Where its sink gets a block, with a margin on each side. */
+static uint8_t *block_of(struct pqkem_scheduler *s, size_t w)
+{
+    return s->blocks + 64 + w * BLOCK_STRIDE;
+}
 
 /* Whether the next block of input is there. A withheld end holds back the padding too. */
 static bool can_absorb(const struct progress *way)
@@ -240,7 +246,7 @@ static void run_pass(struct pqkem_scheduler *s, unsigned ways)
     FOR_EACH_WAY (w, ways & ~s->absorbing) {
         const struct pqkem_job *job = s->ways[w].job;
         if (job->sink != NULL) {
-            read_lanes(s->blocks + w * BLOCK_STRIDE, s->states + w, PQKEM_MAX_RATE / 8);
+            read_lanes(block_of(s, w), s->states + w, PQKEM_MAX_RATE / 8);
             sinks |= 1U << w;
         } else if (squeeze(&s->ways[w], s->states + w)) {
             finish(s, w);
@@ -248,7 +254,7 @@ static void run_pass(struct pqkem_scheduler *s, unsigned ways)
     }
     FOR_EACH_WAY (w, sinks) {
         struct pqkem_job *job = s->ways[w].job;
-        if (job->sink(job, s->blocks + w * BLOCK_STRIDE)) {
+        if (job->sink(job, block_of(s, w))) {
             finish(s, w);
         }
     }
