@@ -4,7 +4,8 @@ Scalar and vector rounds are interleaved so that both kinds of pipeline work at 
 Kannwischer, Indocrypt 2022). The vector unit takes states 0 and 1 of seam/keccak_wide.h.
 """
 
-from gen.common import SRC, notice
+from gen.a64 import function, heading
+from gen.common import SRC
 from gen.hash.a64_loop import merged
 from gen.hash.a64_rounds import (
     LANES,
@@ -121,10 +122,8 @@ def files() -> dict[str, str]:
         "x4_sha3": four_way(sha3_round()),
         "x2_sha3": two_way(),
     }
-    text = f"/* {notice(__name__)} */\n/* keccak.c declares these. */\n"
-    text += '#include "arch/neon/asm.inc"\n'
+    text = heading(__name__, "keccak.c")
     for name, lines in kernels.items():
         text += "\n    .arch armv8.2-a+sha3\n" * (name == "x4_sha3")
-        function = f"pqkem_keccak_{name}_neon"
-        text += f"\nfunction {function}\n{indented([*lines, 'ret'])}\nend_function {function}\n"
+        text += function(f"keccak_{name}", lines)
     return {f"{SRC}/arch/neon/hash/keccak_rounds.S": text + constants()}

@@ -7,7 +7,8 @@ pass is written out alone, and again with three Keccak rounds woven into each of
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gen.common import SRC, notice
+from gen.a64 import function, heading
+from gen.common import SRC
 from gen.hash import keccak_a64
 from gen.hash.a64_loop import merged
 from gen.hash.a64_rounds import scalar_round
@@ -198,8 +199,7 @@ def tables() -> str:
 
 
 def files() -> dict[str, str]:
-    text = f"/* {notice(__name__)} */\n/* ring256.c declares these. */\n"
-    text += '#include "arch/neon/asm.inc"\n'
+    text = heading(__name__, "ring256.c")
     passes = {"first": first_pass(), "second": second_pass(), "factor": second_secret_pass()}
     for name, step in passes.items():
         for suffix, lines in (
@@ -207,6 +207,5 @@ def files() -> dict[str, str]:
             ("_lazy", beside_keccak(step, True)),
             ("_half_lazy", beside_keccak(step, False)),
         ):
-            function = f"pqkem_lwr256_{name}{suffix}_neon"
-            text += f"\nfunction {function}\n{indented([*lines, 'ret'])}\nend_function {function}\n"
+            text += function(f"lwr256_{name}{suffix}", lines)
     return {f"{SRC}/arch/neon/lwr/transform256.S": text + tables() + keccak_a64.constants()}

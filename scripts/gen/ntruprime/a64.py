@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from gen.common import notice
-from gen.hash.ranges import indented
+from gen.a64 import function, heading
 
 REGISTERS = 32
 LANE_REGISTERS = 16  # only these can supply a 16-bit factor by lane
@@ -149,10 +148,7 @@ def loop(label: int, counter: str, body: list[str], **steps: int) -> list[str]:
 
 def assembly(module: str, declared_in: str, kernels: dict[str, list[str]]) -> str:
     """A file of functions that may use every vector register. Pass `__name__`."""
-    text = f"/* {notice(module)} */\n/* {declared_in} declares these. */\n"
-    text += '#include "arch/neon/asm.inc"\n'
+    text = heading(module, declared_in)
     for name, lines in kernels.items():
-        function = f"pqkem_ntruprime_{name}_neon"
-        body = indented(["save_vectors", *lines, "restore_vectors", "ret"])
-        text += f"\nfunction {function}\n{body}\nend_function {function}\n"
+        text += function(f"ntruprime_{name}", ["save_vectors", *lines, "restore_vectors"])
     return text

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from gen.common import centred
+from gen.common import centred, companion
 from gen.ntruprime.a64 import Block, Value
 from gen.ntruprime.ring import W5, W9, Q, divide
 
@@ -70,7 +70,7 @@ class Term:
         return self.less_multiple(self.by_lane("sqdmulh", 1), 12)
 
 
-CENTRING_TABLE = [Q, round(2**27 / Q), 0, 0, 0, 0, 0, 0]
+CENTRING_TABLE = [Q, companion(1, Q, 27), 0, 0, 0, 0, 0, 0]
 
 
 class Butterfly(NamedTuple):

@@ -1,10 +1,11 @@
 """The base cases of the NEON multiplier: Toeplitz matrices of 8 by 8, each split by Karatsuba."""
 
+from gen.common import companion
 from gen.ntruprime.a64 import Block, Value, constants, loop
 from gen.ntruprime.ring import Q
 
 ROW = 320  # bytes
-PRODUCT_TABLE = [Q, 0, *divmod(round(2**31 / Q), 2**16)[::-1], 0, 0, 0, 0]
+PRODUCT_TABLE = [Q, 0, *divmod(companion(1, Q, 31), 2**16)[::-1], 0, 0, 0, 0]
 
 Sums = tuple[Value, Value]  # eight coefficients in 32 bits
 

@@ -7,6 +7,7 @@
 #include "generated/groups.h"
 
 #define BLOCK_STRIDE 192 /* PQKEM_MAX_RATE and a margin, aligned */
+#define BLOCK_LEAD 64    /* the margin before the first, aligned */
 #define SEED_LANES 4
 
 /* How far a job has come. */
@@ -18,7 +19,7 @@ struct progress {
 
 struct pqkem_scheduler {
     uint64_t states[PQKEM_KECCAK_LANES * STRIDE];
-    uint8_t blocks[64 + PQKEM_MAX_WAYS * BLOCK_STRIDE];
+    uint8_t blocks[BLOCK_LEAD + PQKEM_MAX_WAYS * BLOCK_STRIDE];
     struct progress ways[PQKEM_MAX_WAYS];
     /* One job with withheld input may run at a time. While it lacks input it is parked here, out of
      * the way. */
@@ -67,7 +68,7 @@ void pqkem_scheduler_submit(struct pqkem_scheduler *s, struct pqkem_job *job)
 /* Where its sink gets a block, with a margin on each side. */
 static uint8_t *block_of(struct pqkem_scheduler *s, size_t w)
 {
-    return s->blocks + 64 + w * BLOCK_STRIDE;
+    return s->blocks + BLOCK_LEAD + w * BLOCK_STRIDE;
 }
 
 /* Whether the next block of input is there. A withheld end holds back the padding too. */
